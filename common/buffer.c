@@ -1,0 +1,100 @@
+#include "common/buffer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/sys.h"
+
+enum { FIRST_CAPACITY = 64 << 10, READ_STEP = 16 << 10 };
+
+bool buffer_grow(struct buffer *buffer, size_t room)
+{
+    size_t capacity =
+        max_u64(buffer->capacity * 2, round_up(buffer->size + room + 1, FIRST_CAPACITY));
+    char *data = NULL;
+    if (room < SIZE_MAX / 4)
+        data = buffer->data ? sys_mapping(SYS(SYS_mremap, buffer->data, buffer->capacity, capacity,
+                                              MREMAP_MAYMOVE))
+                            : sys_allocate(capacity);
+    if (!data) {
+        buffer->failed = true;
+        return false;
+    }
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+bool buffer_append(struct buffer *buffer, const void *data, size_t size)
+{
+    if (!size)
+        return true;
+    void *room = buffer_reserve(buffer, size);
+    if (!room)
+        return false;
+    memcpy(room, data, size);
+    buffer->size += size;
+    return true;
+}
+
+void buffer_append_text(struct buffer *buffer, const char *text)
+{
+    buffer_append(buffer, text, strlen(text));
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    for (size_t room = 256; buffer_reserve(buffer, room);) {
+        va_list arguments;
+        va_start(arguments, format);
+        size_t size = (size_t)vsnprintf(buffer->data + buffer->size, room, format, arguments);
+        va_end(arguments);
+        if (size < room) {
+            buffer->size += size;
+            return;
+        }
+        room = size + 1;
+    }
+}
+
+static int append_descriptor(struct buffer *buffer, int fd, size_t limit)
+{
+    for (size_t end = buffer->size + limit; buffer_reserve(buffer, READ_STEP);) {
+        long got = SYS(SYS_read, fd, buffer->data + buffer->size, READ_STEP);
+        if (got == -EINTR)
+            continue;
+        if (got <= 0)
+            return (int)got;
+        buffer->size += (size_t)got;
+        if (buffer->size > end) {
+            buffer->size = end;
+            return -EFBIG;
+        }
+    }
+    return -ENOMEM;
+}
+
+int buffer_append_file(struct buffer *buffer, const char *path, size_t limit)
+{
+    int fd = sys_open(path, O_RDONLY | O_NONBLOCK, 0); /* a FIFO must not hang the program */
+    if (fd < 0)
+        return fd;
+    int result = append_descriptor(buffer, fd, limit);
+    sys_close(fd);
+    return result;
+}
+
+const char *buffer_text(struct buffer *buffer)
+{
+    if (!buffer->data)
+        return "";
+    buffer->data[buffer->size] = '\0'; /* buffer_reserve leaves room for it */
+    return buffer->data;
+}
+
+void buffer_free(struct buffer *buffer)
+{
+    sys_release(buffer->data, buffer->capacity);
+    *buffer = (struct buffer){0};
+}

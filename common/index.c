@@ -1,0 +1,44 @@
+#include "common/index.h"
+
+#include "common/sys.h"
+
+enum { FIRST_SLOTS = 512 };
+
+static void place(struct index *index, struct index_slot slot)
+{
+    uint32_t at = slot.tag;
+    while (index->slots[at & index->mask].value)
+        at++;
+    index->slots[at & index->mask] = slot;
+    index->count++;
+}
+
+static bool grow(struct index *index)
+{
+    struct index larger = {.mask = index->slots ? index->mask * 2 + 1 : FIRST_SLOTS - 1};
+    larger.slots = sys_allocate(((size_t)larger.mask + 1) * sizeof *larger.slots);
+    if (!larger.slots)
+        return false;
+    /* A page that is read before it is written would fault twice. */
+    SYS(SYS_madvise, larger.slots, index_bytes(&larger), MADV_POPULATE_WRITE);
+    for (size_t i = 0; index->slots && i <= index->mask; i++)
+        if (index->slots[i].value)
+            place(&larger, index->slots[i]);
+    index_free(index);
+    *index = larger;
+    return true;
+}
+
+bool index_insert(struct index *index, uint64_t key, uint32_t value)
+{
+    if (index->count >= index->mask / 3 * 2 && !grow(index))
+        return false;
+    place(index, (struct index_slot){(uint32_t)(key >> 32), value});
+    return true;
+}
+
+void index_free(struct index *index)
+{
+    sys_release(index->slots, index_bytes(index));
+    *index = (struct index){0};
+}

@@ -1,0 +1,133 @@
+#include "common/log/codec.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { ZLIB_WORKSPACE = 320 << 10, ZLIB_LEVEL = 1, ZLIB_MEMORY_LEVEL = 6, ZLIB_WINDOW_BITS = 13 };
+
+/* zlib must not call malloc: a log may be written from _exit, inside a signal handler. */
+static void *take_workspace(void *context, unsigned count, unsigned size)
+{
+    struct buffer *workspace = context;
+    size_t bytes = round_up((size_t)count * size, 16);
+    if (bytes > workspace->capacity - workspace->size)
+        return NULL;
+    workspace->size += bytes;
+    return workspace->data + workspace->size - bytes;
+}
+
+static void keep_workspace(void *context, void *memory)
+{
+    (void)context;
+    (void)memory;
+}
+
+static z_stream zlib_stream(const char *in, size_t in_size, char *out, size_t out_size,
+                            struct buffer *workspace)
+{
+    workspace->size = 0;
+    buffer_reserve(workspace, ZLIB_WORKSPACE);
+    return (z_stream){.next_in = (const Bytef *)in,
+                      .avail_in = (uInt)in_size,
+                      .next_out = (Bytef *)out,
+                      .avail_out = (uInt)out_size,
+                      .zalloc = take_workspace,
+                      .zfree = keep_workspace,
+                      .opaque = workspace};
+}
+
+/* Both compressors return the size, or 0 if they fail or the result is no smaller. */
+static size_t zlib_compress(const char *data, size_t size, char *out, struct buffer *workspace)
+{
+    z_stream stream = zlib_stream(data, size, out, size, workspace);
+    bool done = deflateInit2(&stream, ZLIB_LEVEL, Z_DEFLATED, ZLIB_WINDOW_BITS, ZLIB_MEMORY_LEVEL,
+                             Z_DEFAULT_STRATEGY) == Z_OK &&
+                deflate(&stream, Z_FINISH) == Z_STREAM_END;
+    return done ? stream.total_out : 0;
+}
+
+static void *bzip2_function(const char *name)
+{
+#ifdef BZIP2_LIBRARY
+    static void *library;
+    if (!library)
+        library = dlopen(BZIP2_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    return library ? dlsym(library, name) : NULL;
+#else
+    (void)name;
+    return NULL;
+#endif
+}
+
+static size_t bzip2_compress(const char *data, size_t size, char *out)
+{
+    int (*pack)(char *, unsigned *, const char *, unsigned, int, int, int) =
+        bzip2_function("BZ2_bzBuffToBuffCompress");
+    unsigned out_size = (unsigned)size;
+    int block_size = (int)min_u64(9, size / 100000 + 1);
+    return pack && !pack(out, &out_size, data, (unsigned)size, block_size, 0, 0) ? out_size : 0;
+}
+
+enum codec codec_compress(enum codec codec, const char *data, size_t size, struct buffer *out,
+                          struct buffer *workspace)
+{
+    char *room = size ? buffer_reserve(out, size) : NULL;
+    if (!room)
+        return CODEC_NONE;
+    size_t packed = codec == CODEC_BZIP2 ? bzip2_compress(data, size, room) : 0;
+    if (!packed && codec != CODEC_NONE) {
+        codec = CODEC_ZLIB;
+        packed = zlib_compress(data, size, room, workspace);
+    }
+    if (!packed) {
+        buffer_append(out, data, size);
+        return CODEC_NONE;
+    }
+    out->size += packed;
+    return codec;
+}
+
+static bool zlib_expand(const char *data, size_t size, char *raw, size_t raw_size,
+                        struct buffer *workspace)
+{
+    z_stream stream = zlib_stream(data, size, raw, raw_size, workspace);
+    return inflateInit(&stream) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END &&
+           stream.total_out == raw_size;
+}
+
+static bool bzip2_expand(const char *data, size_t size, char *raw, size_t raw_size,
+                         struct error *error)
+{
+    int (*unpack)(char *, unsigned *, const char *, unsigned, int, int) =
+        bzip2_function("BZ2_bzBuffToBuffDecompress");
+    unsigned got = (unsigned)raw_size;
+    if (!unpack)
+        return error_set(error, "it needs bzip2, which this installation lacks");
+    return (!unpack(raw, &got, data, (unsigned)size, 0, 0) && got == raw_size) ||
+           error_set(error, "its bzip2 data does not unpack");
+}
+
+bool codec_expand(enum codec codec, const char *data, size_t size, char *raw, size_t raw_size,
+                  struct buffer *workspace, struct error *error)
+{
+    switch (codec) {
+    case CODEC_NONE:
+        if (size != raw_size)
+            return error_set(error, "its two lengths disagree");
+        memcpy(raw, data, size);
+        return true;
+    case CODEC_ZLIB:
+        return zlib_expand(data, size, raw, raw_size, workspace) ||
+               error_set(error, "its zlib data does not unpack");
+    case CODEC_BZIP2:
+        return bzip2_expand(data, size, raw, raw_size, error);
+    }
+    return error_set(error, "it uses codec %d, which this version does not know", (int)codec);
+}
+
+uint32_t codec_checksum(const void *data, size_t size)
+{
+    return (uint32_t)crc32_z(0, data, size);
+}

@@ -1,0 +1,169 @@
+#include "common/log/job.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/text.h"
+
+enum { MAX_COMMAND_SIZE = 16 << 10 };
+
+enum figure_rule { LEAST, GREATEST, TOTAL, FIRST };
+
+static const struct {
+    const char *key;
+    enum figure_rule rule;
+} figure_table[JOB_FIGURES] = {
+    [JOB_START] = {"start_ns", LEAST},
+    [JOB_END] = {"end_ns", GREATEST},
+    [JOB_RANKS] = {"ranks", GREATEST},
+    [JOB_PROCESSES] = {"processes", TOTAL},
+    [JOB_UNFINISHED] = {"unfinished", TOTAL},
+    [JOB_STILL_RUNNING] = {"still_running", TOTAL},
+    [JOB_LOST] = {"lost", TOTAL},
+    [JOB_MEM_ALIGN] = {"mem_align", FIRST},
+};
+
+static const char *const job_id_variables[] = {
+    JOBID_ENV, "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID",
+};
+
+static uint64_t merge_figure(enum figure_rule rule, uint64_t held, uint64_t added)
+{
+    if (!held || !added || rule == TOTAL)
+        return held + added;
+    if (rule == FIRST)
+        return held;
+    return rule == LEAST ? min_u64(held, added) : max_u64(held, added);
+}
+
+void job_figures_merge(struct job_figures *into, const struct job_figures *from)
+{
+    for (unsigned i = 0; i < JOB_FIGURES; i++)
+        into->value[i] = merge_figure(figure_table[i].rule, into->value[i], from->value[i]);
+}
+
+void job_merge(struct job *into, const struct job *from)
+{
+    if (!into->facts.size || from->figures.value[JOB_START] < into->figures.value[JOB_START]) {
+        into->facts.size = 0;
+        buffer_append(&into->facts, from->facts.data, from->facts.size);
+    }
+    job_figures_merge(&into->figures, &from->figures);
+}
+
+void job_set_fact(struct job *job, const char *key, const char *value)
+{
+    buffer_printf(&job->facts, "%s=%s%c", key, value, '\0');
+}
+
+/* What follows "key=" in `fact`, or NULL if it has another key. */
+static const char *value_for(const char *fact, const char *key)
+{
+    return text_starts_with(fact, key) && fact[strlen(key)] == '=' ? fact + strlen(key) + 1 : NULL;
+}
+
+const char *job_fact(const struct job *job, const char *key)
+{
+    for (size_t at = 0; at < job->facts.size; at += strlen(job->facts.data + at) + 1) {
+        const char *value = value_for(job->facts.data + at, key);
+        if (value)
+            return value;
+    }
+    return "";
+}
+
+void job_user_name(char *name, size_t size)
+{
+    const char *known = secure_getenv("LOGNAME");
+    if (!known || !*known)
+        known = secure_getenv("USER");
+    if (known && *known)
+        snprintf(name, size, "%s", known);
+    else
+        snprintf(name, size, "%u", getuid());
+}
+
+uint64_t job_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+static void describe_command(struct job *job, const struct buffer *arguments)
+{
+    struct buffer *facts = &job->facts;
+    size_t limit = facts->size + MAX_COMMAND_SIZE;
+    buffer_append_text(facts, "command=");
+    for (size_t at = 0; at < arguments->size && facts->size <= limit;
+         at += strlen(arguments->data + at) + 1) {
+        buffer_append_text(facts, at ? " " : "");
+        text_append_shell_word(facts, arguments->data + at);
+    }
+    if (facts->size > limit) {
+        facts->size = limit;
+        buffer_append_text(facts, " ...");
+    }
+    buffer_append(facts, "", 1);
+}
+
+static const char *scheduler_job_id(void)
+{
+    const char *id = NULL;
+    for (size_t i = 0; !id && i < COUNT_OF(job_id_variables); i++)
+        id = secure_getenv(job_id_variables[i]);
+    return id ? id : "";
+}
+
+void job_describe(struct job *job, const struct buffer *arguments, const char *settings)
+{
+    struct utsname machine = {0};
+    char user[64];
+    uname(&machine);
+    job_user_name(user, sizeof user);
+    job_set_fact(job, "version", PACKAGE_VERSION);
+    describe_command(job, arguments);
+    job_set_fact(job, "user", user);
+    buffer_printf(&job->facts, "uid=%u%c", getuid(), '\0');
+    job_set_fact(job, "host", machine.nodename);
+    job_set_fact(job, "job_id", scheduler_job_id());
+    job_set_fact(job, "settings", settings);
+}
+
+void job_encode(const struct job *job, struct buffer *out)
+{
+    for (unsigned i = 0; i < JOB_FIGURES; i++)
+        buffer_printf(out, "%s=%" PRIu64 "%c", figure_table[i].key, job->figures.value[i], '\0');
+    buffer_append(out, job->facts.data, job->facts.size);
+}
+
+static bool decode_fact(struct job *job, const char *fact)
+{
+    for (unsigned i = 0; i < JOB_FIGURES; i++) {
+        const char *value = value_for(fact, figure_table[i].key);
+        if (value)
+            return text_to_u64(value, &job->figures.value[i]);
+    }
+    return buffer_append(&job->facts, fact, strlen(fact) + 1);
+}
+
+bool job_decode(struct job *job, const char *data, size_t size)
+{
+    if (!size || data[size - 1])
+        return false;
+    for (size_t at = 0; at < size; at += strlen(data + at) + 1)
+        if (!decode_fact(job, data + at))
+            return false;
+    const uint64_t *value = job->figures.value;
+    return value[JOB_START] <= value[JOB_END] && value[JOB_END] <= INT64_MAX &&
+           value[JOB_RANKS] <= INT32_MAX;
+}
+
+void job_free(struct job *job)
+{
+    buffer_free(&job->facts);
+}

@@ -1,0 +1,51 @@
+/* Streams one log file, trusting nothing in it. Damage after the job and the counter table does not
+ * stop the reader: it notes the first, and goes on with the next sound chunk. */
+#ifndef IOSONDE_READER_H
+#define IOSONDE_READER_H
+
+#include "common/log/format.h"
+#include "common/log/job.h"
+#include "common/log/record.h"
+
+struct log_reader {
+    struct job job;
+    struct schema *schema;
+    bool damaged;
+    struct error damage;
+
+    int fd;
+    uint64_t size, first_offset, offset;
+    struct chunk_header chunk; /* the current one */
+    uint64_t chunk_offset;
+    bool ended;
+    struct buffer stored, raw, workspace;
+    struct cursor records;
+    struct record_coder coder;
+};
+
+/* On failure the error says why, but does not name the file. */
+struct log_reader *log_reader_open(const char *path, struct error *error);
+
+/* The same for an open file, which the reader then owns. */
+struct log_reader *log_reader_adopt(int fd, struct error *error);
+
+void log_reader_close(struct log_reader *reader);
+
+/* The next record, valid until the next call, or NULL at the end. */
+const struct record *log_reader_next(struct log_reader *reader);
+
+/* Moves to the next chunk, of any kind, and reads only its header. */
+bool log_reader_next_chunk(struct log_reader *reader);
+
+/* Reads and checks the current chunk. Its header and payload are then in `stored`. */
+bool log_reader_fetch(struct log_reader *reader);
+
+/* Also unpacks its payload into `raw`. */
+bool log_reader_expand(struct log_reader *reader);
+
+/* Notes that the current chunk's contents make no sense. Returns false. */
+bool log_reader_reject(struct log_reader *reader, const char *why);
+
+void log_reader_rewind(struct log_reader *reader);
+
+#endif

@@ -1,0 +1,183 @@
+#include "common/log/schema.h"
+
+#include "common/sys.h"
+#include "common/text.h"
+
+enum { MAX_COLUMNS = 6, MAX_NAME = 64 };
+
+const char *const size_bucket_names[SIZE_BUCKETS] = {
+    "0_100", "100_1K", "1K_10K",   "10K_100K", "100K_1M",
+    "1M_4M", "4M_10M", "10M_100M", "100M_1G",  "1G_PLUS",
+};
+
+static const char *const kind_names[] = {
+    "sum", "min", "max", "histogram", "top", "formula", "ratio", "unaligned", "alignment", NULL,
+};
+static const char *const unit_names[] = {"count", "bytes", "duration", "timestamp", "number", NULL};
+static const char *const key_names[] = {"size", "errno", "number", "alignment", "time", NULL};
+static const char *const role_rows[ROLE_COUNT] = {
+    "F_IO_TIME", "F_OWN_TIME", "BYTES_READ", "BYTES_WRITTEN", "READS", "WRITES", "FILE_ALIGNMENT",
+};
+
+const struct module *schema_module(const struct schema *schema, const char *label)
+{
+    for (unsigned i = 0; i < schema->module_count; i++)
+        if (!strcmp(schema->modules[i].label, label))
+            return &schema->modules[i];
+    return NULL;
+}
+
+unsigned module_row(const struct module *module, const char *name)
+{
+    for (unsigned i = 0; i < module->row_count; i++)
+        if (!strcmp(module->rows[i].name, name))
+            return i;
+    return NO_ROW;
+}
+
+static bool choose(const char *const names[], const char *name, uint8_t *choice)
+{
+    for (*choice = 0; names[*choice]; ++*choice)
+        if (!strcmp(names[*choice], name))
+            return true;
+    return false;
+}
+
+/* Names are printed as they are, in every format. */
+static bool is_name(const char *name)
+{
+    size_t size = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-%");
+    return size > 0 && size < MAX_NAME && !name[size] && *name != '-';
+}
+
+static bool parse_terms(const struct module *module, struct row *row, char *terms)
+{
+    for (char *term; (term = strsep(&terms, " ")) && *term;) {
+        bool negative = *term == '-';
+        unsigned source = module_row(module, term + negative);
+        if (source == NO_ROW || row->term_count == MAX_TERMS)
+            return false;
+        row->terms[row->term_count++] = (struct term){(uint8_t)source, negative};
+    }
+    return row->kind == ROW_ALIGNMENT || row->term_count >= (row->kind == ROW_RATIO ? 2 : 1);
+}
+
+static bool parse_argument(const struct module *module, struct row *row, char *argument)
+{
+    switch (row->kind) {
+    case ROW_SUM:
+    case ROW_TOP:
+        return true;
+    case ROW_MIN:
+    case ROW_MAX:
+        row->owner = *argument ? argument : NULL;
+        return !row->owner || is_name(row->owner);
+    case ROW_HISTOGRAM:
+        return strchr(row->name, '%') && choose(key_names, argument, &row->keys);
+    default:
+        return parse_terms(module, row, argument);
+    }
+}
+
+/* row NAME KIND UNIT ARGUMENT DESCRIPTION */
+static bool parse_row(struct module *module, char *columns[])
+{
+    if (module->row_count == MAX_ROWS)
+        return false;
+    struct row *row = &module->rows[module->row_count];
+    row->hidden = columns[1][0] == '.';
+    row->name = columns[1] + row->hidden;
+    row->description = columns[5];
+    if (!is_name(row->name) || !choose(kind_names, columns[2], &row->kind) ||
+        !choose(unit_names, columns[3], &row->unit) || !parse_argument(module, row, columns[4]))
+        return false;
+    for (unsigned role = 0; role < ROLE_COUNT; role++)
+        if (!strcmp(row->name, role_rows[role]))
+            module->roles[role] = (uint8_t)module->row_count;
+    module->row_count++;
+    return true;
+}
+
+/* module LABEL PREFIX LAYER */
+static bool parse_module(struct schema *schema, char *columns[])
+{
+    if (schema->module_count == MAX_MODULES || !is_name(columns[1]) || !is_name(columns[2]))
+        return false;
+    struct module *module = &schema->modules[schema->module_count++];
+    module->label = columns[1];
+    module->prefix = columns[2];
+    module->layer = layer_find(columns[3], strlen(columns[3]));
+    memset(module->roles, NO_ROW, sizeof module->roles);
+    return true;
+}
+
+/* field MODULE GROUP WORD ROW, all numbers */
+static bool parse_field(struct schema *schema, char *columns[])
+{
+    uint64_t number[4];
+    for (unsigned i = 0; i < COUNT_OF(number); i++)
+        if (!text_to_u64(columns[i + 1], &number[i]) || number[i] > UINT8_MAX)
+            return false;
+    if (number[0] >= schema->module_count)
+        return false;
+    struct module *module = &schema->modules[number[0]];
+    if (module->field_count == MAX_FIELDS || number[3] >= module->row_count ||
+        module->rows[number[3]].kind > ROW_TOP)
+        return false;
+    module->fields[module->field_count++] =
+        (struct field){(uint8_t)number[1], (uint8_t)number[2], (uint8_t)number[3]};
+    return true;
+}
+
+static bool parse_line(struct schema *schema, char *line)
+{
+    char *columns[MAX_COLUMNS], *end = line + strlen(line);
+    for (unsigned i = 0; i < MAX_COLUMNS; i++)
+        columns[i] = line ? strsep(&line, "\t") : end;
+    if (!strcmp(columns[0], "module"))
+        return parse_module(schema, columns);
+    if (!strcmp(columns[0], "row"))
+        return schema->module_count &&
+               parse_row(&schema->modules[schema->module_count - 1], columns);
+    return strcmp(columns[0], "field") != 0 || parse_field(schema, columns);
+}
+
+static bool parse_text(struct schema *schema, const char *text, size_t size, struct error *error)
+{
+    const char *fields = size ? memmem(text, size, "\nfield\t", 7) : NULL;
+    if (!buffer_append(&schema->source, text, fields ? (size_t)(fields - text) + 1 : size) ||
+        !buffer_append(&schema->words, text, size))
+        return error_set(error, "out of memory");
+    buffer_text(&schema->words);
+    char *rest = schema->words.data;
+    for (unsigned number = 1; rest; number++)
+        if (!parse_line(schema, strsep(&rest, "\n")))
+            return error_set(error, "line %u of its counter table is malformed", number);
+    return true;
+}
+
+struct schema *schema_parse(const char *text, size_t size, struct error *error)
+{
+    struct schema *schema = sys_allocate(sizeof *schema);
+    if (!schema)
+        error_set(error, "out of memory");
+    else if (parse_text(schema, text, size, error))
+        return schema;
+    schema_destroy(schema);
+    return NULL;
+}
+
+void schema_destroy(struct schema *schema)
+{
+    if (!schema)
+        return;
+    buffer_free(&schema->source);
+    buffer_free(&schema->words);
+    sys_release(schema, sizeof *schema);
+}
+
+bool schema_equal(const struct schema *a, const struct schema *b)
+{
+    return a->source.size == b->source.size &&
+           (!a->source.size || !memcmp(a->source.data, b->source.data, a->source.size));
+}

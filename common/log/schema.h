@@ -1,0 +1,105 @@
+/* The table of counters that a log carries: its modules, and one row for each counter. */
+#ifndef IOSONDE_SCHEMA_H
+#define IOSONDE_SCHEMA_H
+
+#include "common/buffer.h"
+#include "common/error.h"
+#include "common/layers.h"
+
+enum { MAX_MODULES = 16, MAX_ROWS = 128, MAX_TERMS = 12, MAX_FIELDS = 192, NO_ROW = MAX_ROWS };
+
+enum row_kind {
+    /* Stored. The kind says how two values merge. */
+    ROW_SUM,
+    ROW_MIN,
+    ROW_MAX,
+    ROW_HISTOGRAM,
+    ROW_TOP,
+    /* Computed from earlier rows. */
+    ROW_FORMULA,
+    ROW_RATIO,
+    ROW_UNALIGNED,
+    ROW_ALIGNMENT,
+};
+
+/* Durations are nanoseconds. Timestamps are microseconds since 1970. */
+enum row_unit { UNIT_COUNT, UNIT_BYTES, UNIT_DURATION, UNIT_TIMESTAMP, UNIT_NUMBER };
+
+/* What a histogram is keyed by. */
+enum row_keys { KEYS_SIZE, KEYS_ERRNO, KEYS_NUMBER, KEYS_ALIGNMENT, KEYS_TIME };
+
+struct term {
+    uint8_t row;
+    bool negative;
+};
+
+struct row {
+    const char *name;  /* without the module's prefix; in a histogram `%` stands for the key */
+    const char *owner; /* of a min or max: the counter whose value comes with the extreme */
+    const char *description;
+    uint8_t kind, unit, keys, term_count;
+    bool hidden;
+    struct term terms[MAX_TERMS];
+};
+
+/* Where a running process keeps a row. Only spools have these. */
+struct field {
+    uint8_t group, word, row;
+};
+
+/* The rows that analysis needs from every module. */
+enum role {
+    ROLE_TIME,
+    ROLE_OWN_TIME,
+    ROLE_BYTES_READ,
+    ROLE_BYTES_WRITTEN,
+    ROLE_READS,
+    ROLE_WRITES,
+    ROLE_BLOCK_SIZE,
+    ROLE_COUNT
+};
+
+struct module {
+    const char *label;  /* MPI-IO */
+    const char *prefix; /* MPIIO */
+    enum layer layer;   /* LAYER_COUNT for a module that is no layer's own */
+    unsigned row_count, field_count;
+    uint8_t roles[ROLE_COUNT];
+    struct field fields[MAX_FIELDS];
+    struct row rows[MAX_ROWS];
+};
+
+struct schema {
+    struct buffer source; /* the text that a log stores */
+    struct buffer words;  /* the strings that rows point into */
+    unsigned module_count;
+    struct module modules[MAX_MODULES];
+};
+
+/* The text is untrusted. Free the result with schema_destroy. */
+struct schema *schema_parse(const char *text, size_t size, struct error *error);
+void schema_destroy(struct schema *schema);
+
+bool schema_equal(const struct schema *a, const struct schema *b);
+
+/* NULL, or NO_ROW, if there is none of that name. */
+const struct module *schema_module(const struct schema *schema, const char *label);
+unsigned module_row(const struct module *module, const char *name);
+
+static inline bool row_is_keyed(const struct row *row)
+{
+    return row->kind == ROW_HISTOGRAM || row->kind == ROW_TOP;
+}
+
+enum { SIZE_BUCKETS = 10 };
+extern const char *const size_bucket_names[SIZE_BUCKETS];
+
+/* Darshan's request size ranges. Each includes its upper end. */
+static inline unsigned size_bucket(uint64_t size)
+{
+    return (unsigned)((size > 100) + (size > 1 << 10) + (size > 10 << 10) + (size > 100 << 10) +
+                      (size > 1 << 20) + (size > 4 << 20) + (size > 10 << 20) + (size > 100 << 20) +
+                      (size > 1 << 30));
+}
+
+#endif

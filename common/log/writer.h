@@ -1,0 +1,47 @@
+/* Turns a job and its records into chunks, and hands each to a sink: a file, or another rank. */
+#ifndef IOSONDE_WRITER_H
+#define IOSONDE_WRITER_H
+
+#include "common/log/codec.h"
+#include "common/log/format.h"
+#include "common/log/job.h"
+#include "common/log/record_set.h"
+
+/* Takes one whole chunk. Returns 0 or -errno. */
+typedef int log_sink_fn(void *context, const struct buffer *chunk);
+
+/* In a zeroed struct, set `codec`, and then either call log_writer_begin or set `sink`. */
+struct log_writer {
+    enum codec codec;
+    log_sink_fn *sink;
+    void *context;
+    int failure; /* the first -errno. Later output is dropped. */
+    int fd;
+    uint64_t offset;
+    struct chunk_header pending_header;
+    struct buffer pending; /* coded records that do not fill a chunk yet */
+    struct buffer chunk, workspace;
+    struct record_coder coder;
+};
+
+/* Starts a log in a file. A negative `fd` is taken as the failure. Without a schema the log
+ * can hold no records. */
+void log_writer_begin(struct log_writer *writer, int fd, const struct job *job,
+                      const struct schema *schema);
+
+void log_writer_add(struct log_writer *writer, const struct record *record);
+void log_writer_add_set(struct log_writer *writer, const struct record_set *set);
+
+/* Passes on a chunk that another writer made. */
+void log_writer_forward(struct log_writer *writer, const struct buffer *chunk);
+
+/* Ends the log that log_writer_begin started. The file stays open. Returns 0 or -errno. */
+int log_writer_end(struct log_writer *writer);
+
+void log_writer_free(struct log_writer *writer);
+
+/* Appends a chunk to `out`. `header` gives its kind, codec and ranges. */
+void chunk_build(struct chunk_header header, const char *data, size_t size, struct buffer *out,
+                 struct buffer *workspace);
+
+#endif

@@ -1,0 +1,28 @@
+/* Joins logs, pieces and spools into one log. */
+#ifndef IOSONDE_MERGER_H
+#define IOSONDE_MERGER_H
+
+#include "common/log/writer.h"
+#include "common/spool/spool.h"
+
+struct merger {
+    struct job job;
+    struct schema *schema; /* the first input's */
+    struct record_set records;
+};
+
+/* NULL if there is no memory. */
+struct merger *merger_create(void);
+void merger_destroy(struct merger *merger);
+
+/* Fails if the merger already has another table of counters. */
+bool merger_use_schema(struct merger *merger, const char *text, size_t size, struct error *error);
+
+/* A damaged input gives what it can, and counts as lost. The error does not name the file. */
+bool merger_add_log(struct merger *merger, const char *path, struct error *error);
+bool merger_add_spool(struct merger *merger, const struct spool *spool, struct error *error);
+
+/* Reduces the records over ranks and writes the log. Returns 0 or -errno. */
+int merger_write(struct merger *merger, int fd, enum codec codec);
+
+#endif

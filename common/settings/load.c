@@ -1,0 +1,307 @@
+/* Reads the settings from their files and variables, and writes them back as a file. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "common/layers.h"
+#include "common/settings/settings.h"
+#include "common/sys.h"
+#include "common/text.h"
+
+enum { MAX_FILE_SIZE = 64 << 10, MAX_VALUE_SIZE = 32 << 10 };
+
+struct source {
+    struct settings *settings;
+    enum origin origin;
+    const char *name;
+    unsigned line; /* 0 outside a file */
+};
+
+static void warn(const struct source *source, const char *format, ...) PRINTF_LIKE(2);
+
+static void warn(const struct source *source, const char *format, ...)
+{
+    struct buffer *out = &source->settings->warnings;
+    char text[400];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    text_append_escaped(out, source->name);
+    if (source->line)
+        buffer_printf(out, ":%u", source->line);
+    buffer_append_text(out, ": ");
+    text_append_escaped(out, text);
+    buffer_append_text(out, "\n");
+}
+
+/* Copies a list, with nothing but a comma between its items. A colon before a path also splits. */
+static char *append_items(char *out, const char *start, const char *list)
+{
+    while (*(list += strspn(list, ", \t\r\n"))) {
+        size_t size = 0;
+        while (list[size] && list[size] != ',' && !text_starts_with(list + size, ":/"))
+            size++;
+        const char *next = list + size + (list[size] != '\0');
+        while (size && strchr(" \t\r\n", list[size - 1]))
+            size--;
+        if (out != start && size)
+            *out++ = ',';
+        out = mempcpy(out, list, size);
+        list = next;
+    }
+    *out = '\0';
+    return out;
+}
+
+/* Lists that come from the same place add up; any other value replaces the one before. */
+static void assign(const struct source *source, enum setting_id id, const char *text)
+{
+    struct settings *settings = source->settings;
+    const struct setting *setting = &setting_table[id];
+    struct setting_value *held = &settings->value[id];
+    const char *earlier = setting->is_list && held->origin == source->origin ? held->text : "";
+    size_t size = strlen(earlier) + strlen(text) + 2;
+    if (size > MAX_VALUE_SIZE || size > sizeof settings->storage - settings->storage_used) {
+        warn(source, "ignoring %s, which is too long", setting->name);
+        return;
+    }
+    char *copy = settings->storage + settings->storage_used;
+    if (setting->is_list)
+        append_items(stpcpy(copy, earlier), copy, text);
+    else
+        memcpy(copy, text, strlen(text) + 1);
+    struct setting_value value = {text_trim(copy), 0, source->origin, source->name};
+    struct error error;
+    if (!setting->parse(value.text, &value.number, &error)) {
+        warn(source, "ignoring %s '%.60s': %s", setting->name, text, error.text);
+        return;
+    }
+    settings->storage_used += size;
+    *held = value;
+}
+
+/* Undoes append_value's quoting in place, and cuts off a comment. NULL if a quote stays open. */
+static char *unquote(char *text)
+{
+    char quote = *text, *out = text;
+    if (quote != '"' && quote != '\'') {
+        for (char *at = text; (at = strchr(at, '#')); at++)
+            if (at == text || at[-1] == ' ' || at[-1] == '\t')
+                *at = '\0';
+        return text_trim(text);
+    }
+    for (const char *at = text + 1; *at; at++) {
+        if (*at == quote) {
+            *out = '\0';
+            return text;
+        }
+        char byte = *at;
+        if (quote == '"' && byte == '\\' && at[1] == 'x' && at[2] && at[3]) {
+            byte = (char)strtoul((char[]){at[2], at[3], '\0'}, NULL, 16);
+            at += 3;
+        } else if (quote == '"' && byte == '\\' && (at[1] == '\\' || at[1] == '"')) {
+            byte = *++at;
+        }
+        *out++ = byte;
+    }
+    return NULL;
+}
+
+static void read_assignment(const struct source *source, char *line)
+{
+    if (!strncasecmp(line, "export ", strlen("export ")))
+        line = text_trim(line + strlen("export "));
+    size_t name_size = strcspn(line, "=: \t");
+    enum setting_id id = setting_find(line, name_size);
+    if (id == SETTING_COUNT) {
+        warn(source, "ignoring '%.*s', which is not a setting", (int)min_u64(name_size, 60), line);
+        return;
+    }
+    char *value = text_trim(line + name_size);
+    value = unquote(text_trim(value + (*value == '=' || *value == ':')));
+    if (!value)
+        warn(source, "ignoring %s, whose quote is not closed", setting_table[id].name);
+    else if (*value || setting_table[id].parse != setting_parse_flag)
+        assign(source, id, value);
+    else
+        warn(source, "ignoring %s, which has no value", setting_table[id].name);
+}
+
+/* A line of one of Recorder's files, which hold prefixes of paths. */
+static void read_prefix(const struct source *source, enum setting_id id, const char *line)
+{
+    struct buffer pattern = {0};
+    for (; *line; line++)
+        buffer_append(&pattern, strchr(",[\\", *line) ? "?" : line, 1);
+    if (pattern.size && pattern.data[pattern.size - 1] != '/')
+        buffer_append_text(&pattern, "*");
+    assign(source, id, buffer_text(&pattern));
+    buffer_free(&pattern);
+}
+
+/* `prefixes_of` is the list that the file is for, or SETTING_COUNT for a settings file. */
+static void read_lines(struct source source, char *text, enum setting_id prefixes_of)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (text_starts_with(text, byte_order_mark))
+        text += strlen(byte_order_mark);
+    while (*text) {
+        char *line = text;
+        text += strcspn(text, "\r\n");
+        size_t ending = text_starts_with(text, "\r\n") ? 2 : *text != '\0';
+        *text = '\0';
+        text += ending;
+        source.line++;
+        line = text_trim(line);
+        if (!*line || *line == '#' || *line == ';')
+            continue;
+        if (prefixes_of == SETTING_COUNT)
+            read_assignment(&source, line);
+        else
+            read_prefix(&source, prefixes_of, line);
+    }
+}
+
+static void read_file(struct source source, enum setting_id prefixes_of)
+{
+    struct buffer text = {0};
+    int result = buffer_append_file(&text, source.name, MAX_FILE_SIZE);
+    bool is_optional = source.origin == FROM_SITE_FILE && (result == -ENOENT || result == -ENOTDIR);
+    if (result == -EFBIG)
+        warn(&source, "ignoring this file, which is over the limit of 64 KiB");
+    else if (result && !is_optional)
+        warn(&source, "cannot read this file: %s", strerrordesc_np(-result));
+    else if (strlen(buffer_text(&text)) != text.size)
+        warn(&source, "ignoring this file, which is not plain text: save it as UTF-8");
+    else if (text.size)
+        read_lines(source, text.data, prefixes_of);
+    buffer_free(&text);
+}
+
+static void read_spelling(struct settings *settings, const struct spelling *other, const char *text)
+{
+    struct source source = {settings, FROM_ENVIRONMENT, other->variable, 0};
+    struct error error;
+    uint64_t on;
+    bool is_flag = setting_parse_flag(text, &on, &error);
+    if (other->how == SPELT_AS_PRESENCE)
+        assign(&source, other->id, is_flag ? text : "1");
+    else if (other->how == SPELT_AS_PREFIX_FILE)
+        read_file((struct source){settings, FROM_ENVIRONMENT, text, 0}, other->id);
+    else if (other->how == SPELT_AS_VALUE)
+        assign(&source, other->id, text);
+    else if (is_flag)
+        assign(&source, on ? SET_ENABLE : SET_DISABLE, other->layers);
+    else
+        warn(&source, "ignoring '%.60s': %s", text, error.text);
+}
+
+static void read_variable(struct settings *settings, enum setting_id id)
+{
+    char *name = settings->storage + settings->storage_used;
+    if (sizeof settings->storage - settings->storage_used < 64)
+        return;
+    const char *end = stpcpy(stpcpy(name, "IOSONDE_"), setting_table[id].name);
+    const char *text = secure_getenv(name);
+    if (!text || !*text)
+        return;
+    settings->storage_used += (size_t)(end - name) + 1;
+    assign(&(struct source){settings, FROM_ENVIRONMENT, name, 0}, id, text);
+}
+
+static void read_environment(struct settings *settings)
+{
+    for (const struct spelling *other = other_spellings; other->variable; other++) {
+        const char *text = secure_getenv(other->variable);
+        if (text && (*text || other->how == SPELT_AS_PRESENCE))
+            read_spelling(settings, other, text);
+    }
+    for (enum setting_id id = 0; id < SETTING_COUNT; id++)
+        read_variable(settings, id);
+}
+
+/* The site may name variables that hold a directory for logs, such as SCRATCH. */
+static void read_site_log_directory(struct settings *settings)
+{
+    char name[64];
+    for (const char *list = LOG_PATH_BY_ENV; setting_next_item(&list, name, sizeof name);) {
+        const char *directory = secure_getenv(name);
+        if (directory && *directory) {
+            assign(&(struct source){settings, FROM_DEFAULT, "default", 0}, SET_LOG_DIR, directory);
+            return;
+        }
+    }
+}
+
+/* The list from the higher origin wins. At equal origins a name beats `all`, and then off wins. */
+static unsigned enabled_layers(const struct settings *settings)
+{
+    const struct setting_value *on = &settings->value[SET_ENABLE];
+    const struct setting_value *off = &settings->value[SET_DISABLE];
+    bool on_wins = on->origin != off->origin
+                       ? on->origin > off->origin
+                       : off->number == ALL_LAYERS && on->number != ALL_LAYERS;
+    if (on_wins)
+        return (unsigned)((DEFAULT_LAYERS & ~off->number) | on->number);
+    return (unsigned)((DEFAULT_LAYERS | on->number) & ~off->number);
+}
+
+void settings_load(struct settings *settings)
+{
+    struct error error;
+    for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
+        struct setting_value *value = &settings->value[id];
+        *value = (struct setting_value){setting_table[id].fallback, 0, FROM_DEFAULT, "default"};
+        setting_table[id].parse(value->text, &value->number, &error);
+    }
+    read_site_log_directory(settings);
+    read_file((struct source){settings, FROM_SITE_FILE, SYSCONFDIR "/iosonde.conf", 0},
+              SETTING_COUNT);
+    const char *file = secure_getenv("IOSONDE_CONFIG");
+    if (file && *file)
+        read_file((struct source){settings, FROM_USER_FILE, file, 0}, SETTING_COUNT);
+    read_environment(settings);
+    settings->layers = enabled_layers(settings) & ~LEFT_OUT_LAYERS;
+}
+
+static void append_value(struct buffer *out, const char *text)
+{
+    struct buffer escaped = {0};
+    text_append_escaped(&escaped, text);
+    const char *safe = buffer_text(&escaped);
+    const char *quote = !*safe || strpbrk(safe, "\\\"'#") ? "\"" : "";
+    buffer_append_text(out, quote);
+    for (; *safe; safe++)
+        buffer_append(out, *safe == '"' ? "\\\"" : safe, *safe == '"' ? 2 : 1);
+    buffer_append_text(out, quote);
+    buffer_free(&escaped);
+}
+
+/* As one file, the two lists lose their origins, so each keeps only the layers that it won. */
+static const char *effective_layers(const struct settings *settings, enum setting_id id, char *list)
+{
+    const struct setting_value *value = settings->value;
+    if (!(value[SET_ENABLE].number & value[SET_DISABLE].number))
+        return value[id].text;
+    uint64_t won = value[id].number & (id == SET_ENABLE ? settings->layers : ~settings->layers);
+    return layers_list((unsigned)won, list);
+}
+
+void settings_describe(const struct settings *settings, bool with_help, struct buffer *out)
+{
+    for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
+        const struct setting_value *value = &settings->value[id];
+        bool is_layers = id == SET_ENABLE || id == SET_DISABLE;
+        char list[LAYER_LIST_SIZE];
+        if (with_help)
+            buffer_printf(out, "%s# %s\n", id ? "\n" : "", setting_table[id].help);
+        size_t start = out->size;
+        buffer_printf(out, "%s = ", setting_table[id].name);
+        append_value(out, is_layers ? effective_layers(settings, id, list) : value->text);
+        buffer_printf(out, "%*s  # ", (int)(32 - min_u64(32, out->size - start)), "");
+        text_append_escaped(out, value->source);
+        buffer_append_text(out, "\n");
+    }
+}

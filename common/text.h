@@ -1,0 +1,32 @@
+/* Reading and writing users' text. */
+#ifndef IOSONDE_TEXT_H
+#define IOSONDE_TEXT_H
+
+#include <string.h>
+
+#include "common/buffer.h"
+
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+bool text_ends_with(const char *text, const char *suffix);
+
+/* Cuts white space from both ends, in place. */
+char *text_trim(char *text);
+
+/* A whole decimal number, with nothing before or after it. */
+bool text_to_u64(const char *text, uint64_t *number);
+
+/* The length of the printable UTF-8 character at `text`. 0 for a control or an invalid byte. */
+size_t text_character_size(const char *text);
+
+/* Appends text that is safe on a terminal and in a tab-separated line. Controls and invalid bytes
+ * become \xNN, and a backslash is doubled. */
+void text_append_escaped(struct buffer *out, const char *text);
+
+/* Appends one word of a command line, quoted if a shell would need that. */
+void text_append_shell_word(struct buffer *out, const char *word);
+
+#endif
