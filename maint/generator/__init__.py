@@ -1,0 +1,1 @@
+"""Turns the modules' specs and counter tables into C. It holds no behaviour of its own."""

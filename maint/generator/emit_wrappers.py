@@ -1,0 +1,146 @@
+"""Writes a spec as plain C functions."""
+
+from .spec import Function, Spec
+
+
+class Wrapper:
+    def __init__(self, spec: Spec, function: Function, slot: int) -> None:
+        self.spec, self.function, self.slot = spec, function, slot
+        self.name = function.name
+        self.returns = function.result.strip() != "void"
+        self.passed = [parameter.name for parameter in function.all_parameters]
+        self.inner = [str(parameter) for parameter in function.all_parameters]
+        if function.takes_list:
+            self.passed.append("arguments")
+            self.inner.append("va_list arguments")
+
+    def next_type(self) -> str:
+        function = self.function
+        parameters = [*map(str, function.parameters), "..."] if function.optional else self.inner
+        return f"typedef {function.result}next_{self.name}({', '.join(parameters) or 'void'});\n"
+
+    def missing(self) -> str:
+        if not self.returns:
+            return "return;"
+        if "missing" in self.spec.settings:
+            return f"return {self.spec.settings['missing']};"
+        return f"return next_is_missing(), ({self.function.result})" + (
+            "0;" if "*" in self.function.result else "-1;"
+        )
+
+    def find_next(self) -> list[str]:
+        return [
+            f"next_{self.name} *next = next_function(&{self.spec.name}_functions, "
+            f"next_addresses, {self.slot});",
+            "if (UNLIKELY(!next))",
+            f"    {self.missing()}",
+        ]
+
+    def keep(self, expression: str) -> str:
+        return f"{self.function.result}result = {expression};" if self.returns else f"{expression};"
+
+    def leave_with(self, expression: str) -> str:
+        return f"return {expression};" if self.returns else f"{{ {expression}; return; }}"
+
+    def error(self) -> str:
+        if clause := self.function.clause("error"):
+            return clause
+        if not self.returns:
+            return "0"
+        failed = "!result" if "*" in self.function.result else "result < 0"
+        return f"{failed} ? errno : 0"
+
+    @property
+    def forward(self) -> str:
+        return f"next({', '.join(self.passed)})"
+
+    @property
+    def finish(self) -> list[str]:
+        return ["return result;"] if self.returns else []
+
+    def statement(self, clause: str) -> list[str]:
+        text = self.function.clause(clause)
+        return [f"{text};"] if text else []
+
+    def unmeasured_body(self) -> list[str]:
+        return [*self.statement("before"), self.keep(self.forward), *self.statement("after")]
+
+    def measured_body(self) -> list[str]:
+        layer = f"LAYER_{self.spec.settings['layer'].upper()}"
+        always = "true" if self.function.clause("mode") == "always" else "false"
+        condition = self.function.clause("only_if") or "true"
+        return [
+            "struct call frame, *call = &frame;",
+            f"if (!({condition}) || !call_prepare(call, {layer}, {always}))",
+            f"    {self.leave_with(self.forward)}",
+            *self.statement("before"),
+            "call_enter(call);",
+            self.keep(self.forward),
+            "call_leave(call);",
+            f"call->error = {self.error()};",
+            *self.statement("after"),
+            "call_end(call);",
+        ]
+
+    def shortcut_body(self) -> list[str]:
+        return [
+            f"if (!({self.function.clause('shortcut')}))",
+            "    " + self.leave_with(f"full_{self.name}({', '.join(self.passed)})"),
+            self.keep(self.forward),
+            *self.statement("shortcut_after"),
+        ]
+
+    def variadic_body(self, callee: str) -> list[str]:
+        optional = self.function.optional
+        return [
+            "va_list arguments;",
+            f"va_start(arguments, {self.function.parameters[-1].name});",
+            *([f"{optional} = va_arg(arguments, {optional.type.strip()});"] if optional else []),
+            self.keep(f"{callee}({', '.join(self.passed)})"),
+            "va_end(arguments);",
+            *self.finish,
+        ]
+
+    def with_state(self, body: list[str]) -> list[str]:
+        state = self.function.clause("state")
+        declaration = [f"{state} kept;", f"{state} *state = &kept;"] if state else []
+        return [*self.find_next(), *declaration, *body, *self.finish]
+
+    def definition(self, prefix: str, name: str, parameters: list[str], body: list[str]) -> str:
+        head = f"{self.function.result}{name}({', '.join(parameters) or 'void'})"
+        statements = "".join(f"    {line}\n" for line in body)
+        if not prefix:
+            head = f"{head} EXPORT_AS({self.name});\n{head}"
+        return f"\n{prefix}{head}\n{{\n{statements}}}\n"
+
+    def text(self) -> str:
+        """The exported function, after the inner ones that it needs."""
+        function = self.function
+        is_unmeasured = function.clause("mode") == "unmeasured"
+        body = self.with_state(self.unmeasured_body() if is_unmeasured else self.measured_body())
+        parameters, inner = self.inner, ""
+        if function.optional or function.takes_list:
+            inner = self.definition("ALWAYS_INLINE ", f"full_{self.name}", parameters, body)
+            parameters = [*map(str, function.parameters), "..."]
+            body = self.variadic_body(f"full_{self.name}")
+        elif function.clause("shortcut"):
+            inner = self.definition("NEVER_INLINE ", f"full_{self.name}", parameters, body)
+            body = self.with_state(self.shortcut_body())
+        outer = self.definition("", f"wrap_{self.name}", parameters, body)
+        return f"\n{self.next_type()}{inner}{outer}"
+
+
+def wrappers(spec: Spec) -> str:
+    includes = "".join(f"#include {name}\n" for name in ['"runtime/wrapper.h"', *spec.includes])
+    names = "".join(f'\n    "{function.next_name}\\0"' for function in spec.functions)
+    is_libc = "true" if spec.settings.get("library") == "libc" else "false"
+    functions = "".join(
+        Wrapper(spec, function, slot).text() for slot, function in enumerate(spec.functions)
+    )
+    return f"""{includes}
+static void *next_addresses[{len(spec.functions)}];
+
+static const char next_names[] ={names};
+
+FUNCTION_TABLE({spec.name}_functions, next_names, next_addresses, {is_libc});
+{functions}"""

@@ -1,0 +1,125 @@
+/* The calls on an MPI file that end when they return. */
+#include <fcntl.h>
+
+#include "modules/mpiio/mpiio.h"
+#include "runtime/names.h"
+#include "runtime/transfer.h"
+
+static struct handle_map open_files;
+
+/* ROMIO takes a prefix such as "lustre:" as the name of a driver. */
+static const char *without_driver(const char *path)
+{
+    static const char drivers[] = ":ufs:nfs:lustre:gpfs:pvfs2:panfs:xfs:daos:ime:quobyte:testfs:";
+    size_t size = strcspn(path, ":/");
+    for (const char *at = drivers; path[size] == ':' && at[1]; at = strchr(at + 1, ':'))
+        if (!strncasecmp(at + 1, path, size + 1))
+            return path + size + 1;
+    return path;
+}
+
+static const struct spool_file *file_named(const struct call *call, const char *path,
+                                           enum last_link last)
+{
+    struct call naming = *call;
+    naming.error = 0; /* it is no errno */
+    return path && *path ? file_at(&naming, AT_FDCWD, without_driver(path), last)
+                         : file_unnamed(call);
+}
+
+const struct spool_file *mpiio_file(const struct call *call, void *handle)
+{
+    const struct open_file *open = handle_find(&open_files, (uintptr_t)handle);
+    return open ? open->file : file_unnamed(call);
+}
+
+static bool has_hints(mpi_handle info)
+{
+    return mpi_clean(info) != mpi.constants[MPI_NO_INFO];
+}
+
+void mpiio_open(struct call *call, mpi_handle comm, const char *path, int mode, mpi_handle info,
+                void *const *opened)
+{
+    const struct spool_file *file = file_named(call, path, FOLLOW_LINK);
+    int ranks = 0;
+    if (!call_on(call, MODULE_MPIIO, file))
+        return;
+    handle_add(&open_files, (uintptr_t)*opened, &(struct open_file){file, *opened},
+               sizeof(struct open_file));
+    mpi.Comm_size(comm, &ranks);
+    call_count_open(call);
+    struct file_calls *calls = file_calls_of(call->target);
+    ++*(ranks == 1 ? &calls->independent_opens : &calls->collective_opens);
+    calls->hints += has_hints(info);
+    calls->mode = (struct owned){call->end, (unsigned)mode};
+}
+
+/* Before the call, since another thread may get the same handle at once. */
+void mpiio_before_close(struct open_file *closing, void *const *handle)
+{
+    if (!handle || !handle_take(&open_files, (uintptr_t)*handle, closing, sizeof *closing))
+        closing->file = NULL;
+}
+
+void mpiio_close(struct call *call, const struct open_file *closing)
+{
+    if (call_on(call, MODULE_MPIIO, closing->file ? closing->file : file_unnamed(call)))
+        call_count_close(call);
+    else if (closing->file)
+        handle_add(&open_files, (uintptr_t)closing->handle, closing, sizeof *closing);
+}
+
+void mpiio_delete(struct call *call, const char *path)
+{
+    if (call_on(call, MODULE_MPIIO, file_named(call, path, KEEP_LINK))) {
+        file_calls_of(call->target)->deletes++;
+        waits_of(call->target)->dir_time += call_duration(call);
+    }
+}
+
+void mpiio_set_view(struct call *call, void *handle, mpi_handle info)
+{
+    if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle))) {
+        struct file_calls *calls = file_calls_of(call->target);
+        calls->views++;
+        calls->hints += has_hints(info);
+        call_count_meta_time(call);
+    }
+}
+
+void mpiio_other(struct call *call, void *handle, enum file_operation operation)
+{
+    if (!call_on(call, MODULE_MPIIO, mpiio_file(call, handle)))
+        return;
+    struct file_calls *calls = file_calls_of(call->target);
+    uint64_t *counters[] = {&calls->syncs, &calls->seeks, &calls->resizes, &calls->others};
+    ++*counters[operation];
+    if (operation == FILE_SYNC)
+        waits_of(call->target)->sync_time += call_duration(call);
+    else
+        call_count_meta_time(call);
+}
+
+void mpiio_count_transfer(struct call *call, enum direction direction, enum style style,
+                          uint64_t bytes)
+{
+    struct access_styles *styles = access_styles_of(call->target, direction);
+    uint64_t *counters[] = {&styles->independent, &styles->collective, &styles->split,
+                            &styles->non_blocking};
+    ++*counters[style];
+    transfer_count(call, direction, bytes, NO_OFFSET);
+}
+
+void mpiio_transfer(struct call *call, void *handle, enum direction direction, enum style style,
+                    const void *status)
+{
+    if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle)))
+        mpiio_count_transfer(call, direction, style, mpi.abi->status_bytes(status));
+}
+
+void mpiio_begin_split(struct call *call, void *handle, enum direction direction)
+{
+    if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle)))
+        transfer_count_time(call, direction);
+}

@@ -1,0 +1,72 @@
+/* The hooks that mpiio.spec calls. Bytes are those that MPI reports in the status, so a short read
+ * counts as what it got. */
+#ifndef IOSONDE_MPIIO_H
+#define IOSONDE_MPIIO_H
+
+#include "runtime/call.h"
+#include "runtime/handles.h"
+#include "runtime/mpi/library.h"
+
+/* ---- files.c */
+
+struct open_file {
+    const struct spool_file *file;
+    void *handle;
+};
+
+enum style { STYLE_INDEPENDENT, STYLE_COLLECTIVE, STYLE_SPLIT, STYLE_NON_BLOCKING };
+enum file_operation { FILE_SYNC, FILE_SEEK, FILE_RESIZE, FILE_OTHER };
+
+void mpiio_open(struct call *call, mpi_handle comm, const char *path, int mode, mpi_handle info,
+                void *const *opened);
+void mpiio_before_close(struct open_file *closing, void *const *handle);
+void mpiio_close(struct call *call, const struct open_file *closing);
+void mpiio_delete(struct call *call, const char *path);
+void mpiio_set_view(struct call *call, void *handle, mpi_handle info);
+void mpiio_other(struct call *call, void *handle, enum file_operation operation);
+
+const struct spool_file *mpiio_file(const struct call *call, void *handle);
+
+static inline void *mpiio_own_status(void *given, struct mpi_status *own)
+{
+    *own = (struct mpi_status){0};
+    return (uintptr_t)given == mpi.abi->ignored_status ? own : given;
+}
+
+void mpiio_count_transfer(struct call *call, enum direction direction, enum style style,
+                          uint64_t bytes);
+void mpiio_transfer(struct call *call, void *handle, enum direction direction, enum style style,
+                    const void *status);
+void mpiio_begin_split(struct call *call, void *handle, enum direction direction);
+
+/* ---- requests.c */
+
+extern struct handle_map mpiio_requests;
+
+static inline bool mpiio_has_requests(void)
+{
+    return handles_exist(&mpiio_requests);
+}
+
+enum status_shape { NO_STATUS, ONE_STATUS, STATUS_FOR_EACH, STATUS_FOR_DONE };
+
+enum { FEW_REQUESTS = 8 };
+
+struct completion {
+    size_t count;
+    bool has_only_files;
+    mpi_handle *before; /* each request as it was, or 0 if it is not on a file */
+    struct mpi_status *statuses;
+    mpi_handle few_before[FEW_REQUESTS];
+    struct mpi_status few_statuses[FEW_REQUESTS];
+};
+
+void mpiio_start(struct call *call, void *handle, enum direction direction, int64_t count,
+                 mpi_handle type, const void *request);
+bool mpiio_find_requests(struct completion *completion, const void *requests, int count);
+void *mpiio_own_statuses(struct completion *completion, void *given, enum status_shape shape);
+void mpiio_complete(struct call *call, struct completion *completion, const void *requests,
+                    const void *statuses, enum status_shape shape, const int *done,
+                    const int *indices);
+
+#endif

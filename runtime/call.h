@@ -1,0 +1,136 @@
+/* One wrapped call. A generated wrapper does this, in this order:
+ *
+ *     call_prepare, the `before` hook, call_enter, the real function, call_leave,
+ *     the `after` hook, call_end
+ *
+ * Together they own errno, nesting and the clock. An `after` hook names the file with call_on. */
+#ifndef IOSONDE_CALL_H
+#define IOSONDE_CALL_H
+
+#include <errno.h>
+#include <string.h>
+
+#include "runtime/busy.h"
+#include "runtime/clock.h"
+#include "runtime/records.h"
+
+struct call {
+    struct target target; /* the record stays NULL for a call that is about no file */
+    uint64_t start, end;
+    uint64_t bytes[DIRECTIONS];
+    enum layer layer;
+    unsigned depth;
+    int error; /* errno, or the layer's own kind of error; 0 on success */
+    int saved_errno;
+};
+
+/* False if the call should just pass through. A call that changes what descriptors or names stand
+ * for is needed `always`, even when its own layer is off. */
+ALWAYS_INLINE bool call_prepare(struct call *call, enum layer layer, bool always)
+{
+    struct thread *thread = thread_get();
+    if (!thread || (!always && !(thread->layers & BIT(layer))))
+        return false;
+    call->target = (struct target){thread, NULL};
+    call->bytes[READING] = call->bytes[WRITING] = 0;
+    call->layer = layer;
+    return true;
+}
+
+/* The depth of the innermost call in progress. Frames at or below `stack` were left by longjmp. */
+ALWAYS_INLINE unsigned call_depth(const struct thread *thread, const void *stack)
+{
+    unsigned depth = thread->depth;
+    while (UNLIKELY(thread->frames[depth].stack <= (uintptr_t)stack))
+        depth--;
+    return depth;
+}
+
+/* Whether the caller is a call of this layer, as when MPI_File_open calls PMPI_File_open. */
+ALWAYS_INLINE bool call_is_inside(const struct call *call, enum layer layer)
+{
+    const struct thread *thread = current_thread;
+    return thread && thread->frames[call_depth(thread, call)].layer == layer;
+}
+
+ALWAYS_INLINE void call_enter(struct call *call)
+{
+    struct thread *thread = call->target.thread;
+    unsigned depth = (unsigned)min_u64(call_depth(thread, call) + 1, MAX_DEPTH);
+    struct frame *frame = &thread->frames[depth];
+    call->depth = depth;
+    frame->stack = (uintptr_t)call;
+    frame->layers = frame[-1].layers | BIT(call->layer);
+    frame->lower_time = frame->lower_bytes[READING] = frame->lower_bytes[WRITING] = 0;
+    __atomic_store_n(&frame->layer, call->layer, __ATOMIC_RELAXED);
+    call->start = clock_ticks();
+    __atomic_store_n(&frame->start, call->start, __ATOMIC_RELAXED);
+    __atomic_store_n(&thread->depth, depth, __ATOMIC_RELEASE);
+}
+
+ALWAYS_INLINE void call_leave(struct call *call)
+{
+    call->end = max_u64(clock_ticks(), call->start);
+    call->saved_errno = *call->target.thread->errno_at;
+    thread_begin_update(call->target.thread);
+}
+
+/* Says which file the call was about. Returns whether the call succeeded; call_end counts it if
+ * it did not. */
+ALWAYS_INLINE bool call_on(struct call *call, enum module_id module, const struct spool_file *file)
+{
+    call->target = target_for(call->target.thread, module, file);
+    return !call->error;
+}
+
+ALWAYS_INLINE uint64_t call_duration(const struct call *call)
+{
+    return call->end - call->start;
+}
+
+void call_count_failure(const struct call *call);
+void call_count_lower(const struct call *call, const struct frame *frame);
+
+ALWAYS_INLINE void call_end(struct call *call)
+{
+    struct thread *thread = call->target.thread;
+    struct frame *frame = &thread->frames[call->depth], *caller = frame - 1;
+    if (LIKELY(call->target.record && thread->layers & BIT(call->layer))) {
+        if (UNLIKELY(call->error))
+            call_count_failure(call);
+        if (frame->lower_time)
+            call_count_lower(call, frame);
+        if (call->depth > 1) {
+            caller->lower_time += max_u64(call_duration(call), 1);
+            caller->lower_bytes[READING] += call->bytes[READING];
+            caller->lower_bytes[WRITING] += call->bytes[WRITING];
+        }
+        busy_add(thread, call->layer, caller->layers, call->start, call->end);
+    }
+    __atomic_store_n(&thread->depth, call->depth - 1, __ATOMIC_RELAXED);
+    *thread->errno_at = call->saved_errno;
+    thread_end_update(thread);
+}
+
+/* For counting something that is learnt outside any measured call. End it with call_end. */
+ALWAYS_INLINE bool call_begin_instant(struct call *call, enum layer layer)
+{
+    if (!call_prepare(call, layer, false))
+        return false;
+    call_enter(call);
+    call_leave(call);
+    call->start = call->end;
+    call->error = 0;
+    return true;
+}
+
+/* These put the call's time, and where they have one its count, in the shared groups. */
+void call_count_open(const struct call *call);
+void call_count_close(const struct call *call);
+
+static inline void call_count_meta_time(const struct call *call)
+{
+    opens_of(call->target)->meta_time += call_duration(call);
+}
+
+#endif

@@ -1,0 +1,75 @@
+#include "runtime/clock.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "common/log/job.h"
+#include "common/sys.h"
+
+bool clock_uses_counter;
+
+struct reading {
+    uint64_t ticks, monotonic_ns;
+};
+
+static struct reading origin;
+static uint64_t origin_wall_ns;
+
+uint64_t clock_monotonic_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+/* The kernel keeps time by the cycle counter only while it is steady and equal on all processors.
+ */
+static bool kernel_trusts_counter(void)
+{
+    char source[32] = "";
+    int fd =
+        sys_open("/sys/devices/system/clocksource/clocksource0/current_clocksource", O_RDONLY, 0);
+    if (fd < 0)
+        return false;
+    SYS(SYS_read, fd, source, sizeof source - 1);
+    sys_close(fd);
+    return !strcmp(source, "tsc\n") || !strcmp(source, "arch_sys_counter\n");
+}
+
+/* The tightest of a few tries: an interruption between the two clocks would skew every time. */
+static struct reading read_both_clocks(void)
+{
+    struct reading best = {0};
+    uint64_t best_gap = UINT64_MAX;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        uint64_t before = clock_ticks(), ns = clock_monotonic_ns(), gap = clock_ticks() - before;
+        if (gap < best_gap) {
+            best = (struct reading){before + gap / 2, ns};
+            best_gap = gap;
+        }
+    }
+    return best;
+}
+
+void clock_start(void)
+{
+    clock_uses_counter = kernel_trusts_counter();
+    origin = read_both_clocks();
+    origin_wall_ns = job_now() - (clock_monotonic_ns() - origin.monotonic_ns);
+}
+
+struct clock_scale clock_calibrate(void)
+{
+    struct clock_scale scale = {origin.ticks, origin_wall_ns, 1};
+    if (clock_uses_counter) {
+        struct reading now = read_both_clocks();
+        scale.ns_per_tick = (double)max_u64(now.monotonic_ns - origin.monotonic_ns, 1) /
+                            (double)max_u64(now.ticks - origin.ticks, 1);
+    }
+    return scale;
+}
+
+uint64_t clock_now_ns(void)
+{
+    return origin_wall_ns + (clock_monotonic_ns() - origin.monotonic_ns);
+}

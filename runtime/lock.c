@@ -1,0 +1,46 @@
+#include "runtime/lock.h"
+
+#include <signal.h>
+#include <time.h>
+
+#include "common/sys.h"
+
+#define SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
+#define WRITE_SIGNALS (SIGNAL_BIT(SIGPIPE) | SIGNAL_BIT(SIGXFSZ))
+
+static uint64_t change_signals(int how, uint64_t signals)
+{
+    uint64_t before = 0;
+    SYS(SYS_rt_sigprocmask, how, &signals, &before, sizeof signals);
+    return before;
+}
+
+void lock_take(struct lock *lock)
+{
+    uint64_t saved = change_signals(SIG_BLOCK, UINT64_MAX);
+    while (__atomic_test_and_set(&lock->held, __ATOMIC_ACQUIRE))
+        SYS(SYS_nanosleep, &(struct timespec){.tv_nsec = 20000});
+    lock->saved_signals = saved;
+}
+
+void lock_release(struct lock *lock)
+{
+    uint64_t saved = lock->saved_signals;
+    __atomic_clear(&lock->held, __ATOMIC_RELEASE);
+    change_signals(SIG_SETMASK, saved);
+}
+
+struct write_guard write_guard_begin(void)
+{
+    struct write_guard guard = {change_signals(SIG_BLOCK, WRITE_SIGNALS), 0};
+    SYS(SYS_rt_sigpending, &guard.already_pending, sizeof guard.already_pending);
+    return guard;
+}
+
+void write_guard_end(struct write_guard guard)
+{
+    uint64_t ours = WRITE_SIGNALS & ~guard.already_pending;
+    while (SYS(SYS_rt_sigtimedwait, &ours, NULL, &(struct timespec){0}, sizeof ours) > 0)
+        continue;
+    change_signals(SIG_SETMASK, guard.saved_signals);
+}

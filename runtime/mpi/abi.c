@@ -1,0 +1,48 @@
+#include "runtime/mpi/abi.h"
+
+#include <string.h>
+
+/* count_lo, then count_hi_and_cancelled, whose lowest bit is the flag */
+static uint64_t mpich_status_bytes(const void *status)
+{
+    uint32_t count[2];
+    memcpy(count, status, sizeof count);
+    return (uint64_t)(count[1] >> 1) << 32 | count[0];
+}
+
+/* MPICH, Intel MPI, MVAPICH and Cray MPICH */
+const struct mpi_abi mpich_abi = {
+    .name = "MPICH",
+    .handle_size = sizeof(int),
+    .status_size = 20,
+    .ignored_status = 1,
+    .status_bytes = mpich_status_bytes,
+    .values = {[MPI_WORLD] = 0x44000000,
+               [MPI_SELF] = 0x44000001,
+               [MPI_NO_INFO] = 0x1c000000,
+               [MPI_NO_REQUEST] = 0x2c000000,
+               [MPI_BYTE_TYPE] = 0x4c00010d,
+               [MPI_RETURN_ERRORS] = 0x54000001},
+};
+
+/* _ucount, after the source, tag, error and cancelled flag */
+static uint64_t open_mpi_status_bytes(const void *status)
+{
+    uint64_t count;
+    memcpy(&count, (const char *)status + 4 * sizeof(int), sizeof count);
+    return count;
+}
+
+const struct mpi_abi open_mpi_abi = {
+    .name = "Open MPI",
+    .handle_size = sizeof(void *),
+    .status_size = 24,
+    .ignored_status = 0,
+    .status_bytes = open_mpi_status_bytes,
+    .symbols = {[MPI_WORLD] = "ompi_mpi_comm_world",
+                [MPI_SELF] = "ompi_mpi_comm_self",
+                [MPI_NO_INFO] = "ompi_mpi_info_null",
+                [MPI_NO_REQUEST] = "ompi_request_null",
+                [MPI_BYTE_TYPE] = "ompi_mpi_byte",
+                [MPI_RETURN_ERRORS] = "ompi_mpi_errors_return"},
+};

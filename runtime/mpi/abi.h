@@ -1,0 +1,39 @@
+/* MPI without its header. Every handle fits a machine word, and a small table for each family of
+ * implementations gives the rest. test/programs/abi.c checks the tables against real headers. */
+#ifndef IOSONDE_MPI_ABI_H
+#define IOSONDE_MPI_ABI_H
+
+#include "common/base.h"
+
+/* As an argument it may have stray upper bits: see mpi_clean. */
+typedef uintptr_t mpi_handle;
+
+enum mpi_constant {
+    MPI_WORLD,
+    MPI_SELF,
+    MPI_NO_INFO,
+    MPI_NO_REQUEST,
+    MPI_BYTE_TYPE,
+    MPI_RETURN_ERRORS,
+    MPI_CONSTANTS
+};
+
+enum { MPI_OK = 0, MPI_GENERAL_ERROR = 16 };
+
+/* Large enough for any implementation's MPI_Status. */
+struct mpi_status {
+    uint64_t words[4];
+};
+
+struct mpi_abi {
+    const char *name;
+    size_t handle_size, status_size;
+    uintptr_t ignored_status;
+    uint64_t (*status_bytes)(const void *status);
+    mpi_handle values[MPI_CONSTANTS];
+    const char *symbols[MPI_CONSTANTS]; /* where constants are addresses of variables */
+};
+
+extern const struct mpi_abi mpich_abi, open_mpi_abi;
+
+#endif

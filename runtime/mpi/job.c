@@ -1,0 +1,264 @@
+#include "runtime/mpi/job.h"
+
+#include <stdlib.h>
+
+#include "common/sys.h"
+#include "common/text.h"
+#include "runtime/mpi/reduce.h"
+#include "runtime/output.h"
+#include "runtime/store.h"
+#include "runtime/thread.h"
+
+static enum { NOT_STARTED, STARTING, RUNNING, REDUCED, FINISHED } stage;
+static bool is_reducing;
+static mpi_handle own_comm;
+
+/* Static, so that a rank without memory still takes part in the reduction. */
+static struct reduction reduction;
+static struct log_writer writer;
+static struct draft draft;
+
+static uint64_t number_in_environment(const char *const names[], uint64_t fallback)
+{
+    uint64_t number;
+    for (; *names; names++) {
+        const char *text = secure_getenv(*names);
+        if (text && text_to_u64(text, &number) && number <= INT32_MAX)
+            return number;
+    }
+    return fallback;
+}
+
+#define LAUNCHER_SAYS(fallback, ...) \
+    number_in_environment((const char *const[]){__VA_ARGS__, NULL}, fallback)
+
+/* A rank without this library would leave the others waiting for ever. Open MPI tells of two such
+ * risks: several programs in one job, and nodes that `iosonde run` may not reach through ssh. */
+static bool all_ranks_can_take_part(void)
+{
+    bool spans_nodes =
+        LAUNCHER_SAYS(0, "OMPI_COMM_WORLD_LOCAL_SIZE") < LAUNCHER_SAYS(0, "OMPI_COMM_WORLD_SIZE");
+    bool is_under_root = output.session.root_pid && output.session.root_pid != process->pid;
+    return LAUNCHER_SAYS(1, "OMPI_NUM_APP_CTX") == 1 && !(spans_nodes && is_under_root);
+}
+
+static bool has_log_from_ancestor(void)
+{
+    return output.is_exported && output.session.root_pid != process->pid;
+}
+
+/* A process that was the root of its own session has a path already, but no longer collects. */
+static void choose_log(void)
+{
+    if (has_log_from_ancestor())
+        return;
+    if (!output.session.id)
+        output_begin_session();
+    output.session.root_pid = 0;
+    output.writer_pid = process->pid;
+}
+
+void mpi_job_before_init(void)
+{
+    process_start();
+    if (stage != NOT_STARTED)
+        return;
+    stage = STARTING;
+    is_reducing = mpi_library_load() && setting_number(SET_REDUCE) && all_ranks_can_take_part();
+    if (!is_reducing && process->is_active)
+        choose_log(); /* now, so that no rank removes what a faster one has written */
+    thread_set_starting_mpi(true);
+}
+
+static void start_logging(int rank, int ranks)
+{
+    if (!rank && !has_log_from_ancestor())
+        output_warn_of_settings();
+    output.ranks = ranks;
+    if (!output.session.id || !process->is_active)
+        return;
+    output_start_logging(rank);
+    store_current(); /* a rank that is killed before any I/O still leaves a spool */
+}
+
+/* Without MPI_COMM_WORLD there is only the launcher's word for the rank, and the log is written
+ * at exit. */
+static void start_without_world(void)
+{
+    start_logging(
+        (int)LAUNCHER_SAYS(0, "PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "SLURM_PROCID"),
+        (int)LAUNCHER_SAYS(1, "PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_NTASKS"));
+}
+
+static void move_piece(const char *path, const char *name, void *log)
+{
+    (void)name;
+    place_add_piece(log, path, LOG_SUFFIX, draft.scratch);
+}
+
+static void adopt_first_rank_session(int rank)
+{
+    static struct session first;
+    if (!rank) {
+        choose_log();
+        first = output.session;
+    }
+    if (mpi.Bcast(&first, sizeof first, mpi.constants[MPI_BYTE_TYPE], 0, own_comm) != MPI_OK ||
+        !rank)
+        return;
+    if (output.session.root_pid == process->pid && first.id &&
+        strcmp(first.place.path, output.session.place.path) != 0 &&
+        !sys_list(place_beside(draft.path, output.session.place.path, PIECES_SUFFIX), move_piece,
+                  first.place.path))
+        SYS(SYS_unlinkat, AT_FDCWD, draft.path, AT_REMOVEDIR);
+    output.session = first;
+    output.writer_pid = 0;
+}
+
+static bool exchange(void *context, int peer, const void *out, size_t out_size, void *in,
+                     size_t in_size)
+{
+    struct mpi_status status;
+    mpi_handle byte = mpi.constants[MPI_BYTE_TYPE];
+    (void)context;
+    return mpi.Sendrecv(out, (int)out_size, byte, peer, 0, in, (int)in_size, byte, peer, 0,
+                        own_comm, &status) == MPI_OK;
+}
+
+static int write_reduced_log(struct merger *merger)
+{
+    const char *log = output.session.place.path;
+    if (!merger || !output.session.id || !reduction.figures.value[JOB_PROCESSES]) {
+        writer.failure = -ECANCELED;
+        reduce_gather(&reduction);
+        return merger ? -ENODATA : -ENOMEM;
+    }
+    merger->job.figures = reduction.figures;
+    draft_open(&draft, log);
+    log_writer_begin(&writer, draft.fd, &merger->job, merger->schema);
+    reduce_gather(&reduction);
+    return draft_finish(&draft, log_writer_end(&writer), log,
+                        output.writer_pid ? DRAFT_AS_LOG : DRAFT_AS_PIECE);
+}
+
+static void reduce_job(struct merger *merger)
+{
+    static struct record_set no_records;
+    int rank = reduction.transport.rank, result = 0;
+    reduction.records = merger ? &merger->records : &no_records;
+    reduction.figures = merger ? merger->job.figures : (struct job_figures){.value[JOB_LOST] = 1};
+    reduction.writer = &writer;
+    writer.codec = setting_number(SET_COMPRESS);
+    reduce_records(&reduction);
+    if (rank)
+        reduce_gather(&reduction);
+    else
+        result = write_reduced_log(merger);
+    mpi.Bcast(&result, sizeof result, mpi.constants[MPI_BYTE_TYPE], 0, own_comm);
+    if (rank || result == -ENODATA)
+        store_release_retired(!result || result == -ENODATA);
+    else
+        output_report(result, output.writer_pid);
+    if (!rank && output.writer_pid && (!result || result == -ENODATA))
+        sys_unlink(place_beside(draft.path, output.session.place.path, PARTIAL_SUFFIX));
+    output.writer_pid = 0;
+    log_writer_free(&writer);
+    reduction_free(&reduction);
+    mpi.Comm_free(&own_comm);
+}
+
+/* MPI_Finalize first deletes the attributes of MPI_COMM_SELF, newest first. Ours is the oldest, so
+ * this runs after every other library's last I/O, and while MPI still works. */
+static int finish_job(mpi_handle comm, int key, void *value, void *state)
+{
+    (void)comm, (void)key, (void)value, (void)state;
+    int saved_errno = errno;
+    if (stage != RUNNING || process_is_borrowed() || output.mpi_pid != process->pid)
+        return MPI_OK;
+    struct write_guard guard = write_guard_begin();
+    spooling.session = 0;
+    struct merger *merger = output_gather(ACROSS_RANKS, true);
+    output.mpi_pid = 0;
+    if (is_reducing)
+        reduce_job(merger);
+    else if (output.is_logging)
+        output_write_alone(merger);
+    merger_destroy(merger);
+    stage = REDUCED;
+    write_guard_end(guard);
+    errno = saved_errno;
+    return MPI_OK;
+}
+
+static int copy_nothing(mpi_handle comm, int key, void *state, void *in, void *out, int *is_copied)
+{
+    (void)comm, (void)key, (void)state, (void)in, (void)out;
+    *is_copied = false;
+    return MPI_OK;
+}
+
+static void start_with_world(void)
+{
+    mpi_handle world = mpi.constants[MPI_WORLD];
+    int rank = 0, ranks = 1, key;
+    mpi.Comm_rank(world, &rank);
+    mpi.Comm_size(world, &ranks);
+    if (is_reducing) {
+        mpi.Comm_dup(world, &own_comm);
+        mpi.Comm_set_errhandler(own_comm, mpi.constants[MPI_RETURN_ERRORS]);
+        reduction.transport = (struct transport){rank, ranks, exchange, NULL};
+        adopt_first_rank_session(rank);
+    }
+    output.mpi_pid = process->pid;
+    start_logging(rank, ranks);
+    if (is_reducing && output.writer_pid && output.session.id && process->is_active)
+        output_mark_start();
+    mpi.Comm_create_keyval(copy_nothing, finish_job, &key, NULL);
+    mpi.Comm_set_attr(mpi.constants[MPI_SELF], key, NULL);
+}
+
+void mpi_job_after_init(int result)
+{
+    int saved_errno = errno;
+    if (stage != STARTING)
+        return;
+    stage = result == MPI_OK ? RUNNING : NOT_STARTED;
+    if (stage == RUNNING && mpi.abi) {
+        start_with_world();
+    } else if (stage == RUNNING) {
+        start_without_world();
+        if (output.is_logging && !output.session.rank && !setting_number(SET_QUIET))
+            process_say("this MPI library is unknown: MPI calls are not counted, and each rank "
+                        "writes its own part of the log at exit");
+    }
+    thread_set_starting_mpi(false);
+    errno = saved_errno;
+}
+
+void mpi_job_after_session_init(int result)
+{
+    static bool has_session;
+    int saved_errno = errno;
+    process_start();
+    if (result != MPI_OK || stage != NOT_STARTED || !process->is_active ||
+        __atomic_test_and_set(&has_session, __ATOMIC_RELAXED))
+        return;
+    mpi_library_load();
+    choose_log();
+    start_without_world();
+    errno = saved_errno;
+}
+
+/* MPI's own clearing up is no reason for a piece, unless it moved bytes to or from a file. */
+void mpi_job_after_finalize(void)
+{
+    if (stage != REDUCED)
+        return;
+    stage = FINISHED;
+    const struct store *store = process->store;
+    if (store && !store->has_file_bytes) {
+        store_retire();
+        store_release_retired(true);
+    }
+    spooling.session = output.is_logging ? output.session.id : 0;
+}

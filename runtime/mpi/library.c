@@ -1,0 +1,87 @@
+#include "runtime/mpi/library.h"
+
+#include "runtime/next.h"
+
+enum { MAX_VERSION_TEXT = 8192 };
+
+struct mpi_library mpi;
+
+#define FUNCTION(name)                                    \
+    {                                                     \
+        "PMPI_" #name, offsetof(struct mpi_library, name) \
+    }
+
+static const struct {
+    const char *name;
+    size_t offset;
+} functions[] = {
+    FUNCTION(Bcast),     FUNCTION(Comm_create_keyval),  FUNCTION(Comm_dup),
+    FUNCTION(Comm_free), FUNCTION(Comm_rank),           FUNCTION(Comm_set_attr),
+    FUNCTION(Comm_size), FUNCTION(Comm_set_errhandler), FUNCTION(Error_class),
+    FUNCTION(Sendrecv),  FUNCTION(Type_size_x),
+};
+
+/* The standard ABI is another one, even where MPICH or Open MPI provides it. */
+static bool has_standard_abi(const void *neighbour)
+{
+    int (*get_version)(int *, int *) = next_look_up_beside("PMPI_Abi_get_version", neighbour);
+    int major = -1, minor;
+    return get_version && get_version(&major, &minor) == MPI_OK && major >= 0;
+}
+
+static const struct mpi_abi *identify(void)
+{
+    static char version[MAX_VERSION_TEXT];
+    int (*get_version)(char *, int *) = next_look_up("PMPI_Get_library_version");
+    int size;
+    if (!get_version || has_standard_abi(get_version) || get_version(version, &size) != MPI_OK)
+        return NULL;
+    if (strstr(version, "Open MPI") || strstr(version, "Spectrum"))
+        return &open_mpi_abi;
+    if (strstr(version, "MPICH") || strstr(version, "Intel(R) MPI") || strstr(version, "MVAPICH"))
+        return &mpich_abi;
+    return NULL;
+}
+
+static bool find_everything(const struct mpi_abi *abi)
+{
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        void *address = next_look_up(functions[i].name);
+        if (!address)
+            return false;
+        memcpy((char *)&mpi + functions[i].offset, &address, sizeof address);
+    }
+    for (size_t i = 0; i < MPI_CONSTANTS; i++) {
+        const char *symbol = abi->symbols[i];
+        mpi.constants[i] = symbol ? (mpi_handle)next_look_up_variable(symbol) : abi->values[i];
+        if (!mpi.constants[i])
+            return false;
+    }
+    return true;
+}
+
+bool mpi_library_load(void)
+{
+    const struct mpi_abi *abi = mpi.abi ? NULL : identify();
+    if (abi && find_everything(abi)) {
+        mpi.handle_mask = abi->handle_size == sizeof(uint32_t) ? UINT32_MAX : UINTPTR_MAX;
+        mpi.abi = abi;
+    }
+    return mpi.abi;
+}
+
+int mpi_error_class(int result)
+{
+    int class = 0;
+    if (result != MPI_OK && (mpi.Error_class(result, &class) != MPI_OK || class <= 0))
+        class = MPI_GENERAL_ERROR;
+    return class;
+}
+
+uint64_t mpi_bytes(int64_t count, mpi_handle type)
+{
+    int64_t size = 0;
+    if (count <= 0 || mpi.Type_size_x(type, &size) != MPI_OK || size < 0)
+        return 0;
+    return (uint64_t)count * (uint64_t)size;
+}

@@ -1,0 +1,30 @@
+/* From the path or descriptor that a program uses to the one file that it means. Call these during
+ * an update. None of them fails: what cannot be named gets a record that says so. */
+#ifndef IOSONDE_NAMES_H
+#define IOSONDE_NAMES_H
+
+#include "runtime/call.h"
+
+enum last_link { KEEP_LINK, FOLLOW_LINK };
+
+/* `path` is relative to `directory`, a descriptor or AT_FDCWD. If it is empty or NULL, the file is
+ * `directory` itself. */
+const struct spool_file *file_at(const struct call *call, int directory, const char *path,
+                                 enum last_link last);
+
+/* Asks the kernel what an open descriptor is. */
+const struct spool_file *file_behind(const struct call *call, int fd);
+
+/* For calls such as sync, and calls on a descriptor that is not open. */
+const struct spool_file *file_unnamed(const struct call *call);
+
+/* After a rename, a new symlink or a change of directory, no earlier answer can be trusted. */
+void names_have_changed(void);
+
+/* Changes each time that names_have_changed is called. */
+uint32_t names_generation(void);
+
+/* For a library call that may change directory where no wrapper sees it. */
+void names_distrust_working_directory(void);
+
+#endif

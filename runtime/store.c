@@ -1,0 +1,207 @@
+#include "runtime/store.h"
+
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "common/log/builtin.h"
+#include "common/spool/spool.h"
+#include "common/sys.h"
+#include "runtime/busy.h"
+#include "runtime/clock.h"
+#include "runtime/thread.h"
+
+/* Address space beyond the budget, for what must exist anyway: lanes, heat maps, folded records. */
+#define RESERVE ((size_t)256 << 20)
+
+struct spooling spooling;
+
+static size_t in_pages(size_t size)
+{
+    return round_up(size, (size_t)getpagesize());
+}
+
+static bool is_within_file_size_limit(uint64_t size)
+{
+    struct rlimit limit = {0};
+    return !SYS(SYS_prlimit64, 0, RLIMIT_FSIZE, NULL, &limit) && size <= limit.rlim_cur;
+}
+
+/* A store to a hole in a full file system would raise SIGBUS, so space comes first. */
+static bool reserve_file_space(int fd, uint64_t offset, size_t size)
+{
+    long result = is_within_file_size_limit(offset + size) ? -EINTR : -EFBIG;
+    while (result == -EINTR)
+        result = SYS(SYS_fallocate, fd, 0, offset, size);
+    return !result;
+}
+
+/* The file is opened each time, because the program may close or count its descriptors. */
+static bool extend_spool(struct store *store, uint64_t offset, size_t size)
+{
+    int fd = sys_open(store->path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK, 0);
+    bool extended = fd >= 0 && reserve_file_space(fd, offset, size);
+    if (fd >= 0)
+        sys_close(fd);
+    if (extended)
+        return true;
+    store->header->torn = true;
+    return sys_mapping(SYS(SYS_mmap, (char *)store->header + offset, size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0));
+}
+
+void *store_take(struct store *store, size_t size)
+{
+    size = in_pages(size);
+    uint64_t offset = __atomic_fetch_add(&store->header->used, size, __ATOMIC_RELAXED);
+    if (offset + size > store->capacity ||
+        (store->is_mapped_file && !extend_spool(store, offset, size)))
+        return NULL;
+    char *memory = (char *)store->header + offset;
+    if (size > 32 << 10) /* one call is cheaper than a fault for each page */
+        SYS(SYS_madvise, memory, size, MADV_POPULATE_WRITE);
+    return memory;
+}
+
+struct spool_view store_view(struct store *store)
+{
+    store->header->scale = clock_calibrate();
+    return spool_view_of(store->header, min_u64(store->header->used, store->capacity));
+}
+
+/* What a reader needs besides the counters: the job, then the counter table. */
+static void make_preamble(struct buffer *preamble, struct spool_header *header, uint64_t offset)
+{
+    struct job job = {0};
+    spooling.describe(&job);
+    job_encode(&job, preamble);
+    job_free(&job);
+    header->job_size = (uint32_t)preamble->size;
+    header->schema_size = (uint32_t)builtin_schema_size;
+    buffer_append(preamble, (char[8]){0}, round_up(preamble->size, 8) - preamble->size);
+    header->job = ref_to(&header->job, (char *)header + offset);
+    header->schema = ref_to(&header->schema, (char *)header + offset + preamble->size);
+    buffer_append(preamble, builtin_schema, builtin_schema_size);
+}
+
+/* Writes the store as it is to a new spool. Returns the open file, or -errno. */
+static int write_spool(struct store *store)
+{
+    struct spool_header *header = store->header;
+    uint64_t size = store_view(store).size;
+    struct buffer preamble = {0};
+    header->rank = spooling.rank;
+    make_preamble(&preamble, header, size);
+    uint64_t total = in_pages(size + preamble.size);
+    spool_new_path(store->path, settings.value[SET_SPOOL_DIR].text, spooling.session);
+    int fd = sys_open(store->path, O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW, 0600);
+    if (fd >= 0 && (preamble.failed || !reserve_file_space(fd, 0, total) ||
+                    sys_write_at(fd, preamble.data, preamble.size, size) ||
+                    sys_write_at(fd, header, size, 0))) {
+        sys_close(fd);
+        sys_unlink(store->path);
+        fd = -ENOSPC;
+    }
+    if (fd < 0) {
+        process_explain("no spool, so a kill would lose the counters: %s: %s", store->path,
+                        strerrordesc_np(-fd));
+        store->path[0] = '\0';
+    }
+    buffer_free(&preamble);
+    return fd;
+}
+
+/* Moves a store that no thread uses yet into a spool. */
+static void map_spool(struct store *store)
+{
+    struct stat status = {0};
+    int fd = write_spool(store);
+    if (fd < 0)
+        return;
+    SYS(SYS_fstat, fd, &status);
+    struct spool_header *header =
+        sys_mapping(SYS(SYS_mmap, 0, store->capacity, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0));
+    sys_close(fd);
+    if (!header)
+        return;
+    sys_release(store->header, store->capacity);
+    store->header = header;
+    store->is_mapped_file = true;
+    header->used = (uint64_t)status.st_size;
+}
+
+static struct store *create_store(void)
+{
+    struct store *store = sys_allocate(sizeof *store);
+    if (!store)
+        return NULL;
+    /* Under a limit on address space, the program's own needs come first. */
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    SYS(SYS_prlimit64, 0, RLIMIT_AS, NULL, &limit);
+    store->capacity = in_pages(min_u64(setting_number(SET_MEMORY) + RESERVE, limit.rlim_cur / 64));
+    store->header = sys_allocate(store->capacity);
+    if (!store->header) {
+        sys_release(store, sizeof *store);
+        return NULL;
+    }
+    *store->header = (struct spool_header){.magic = SPOOL_MAGIC,
+                                           .pid = process->pid,
+                                           .rank = spooling.rank,
+                                           .layers = settings.layers,
+                                           .keeps_ranks = setting_number(SET_KEEP_RANKS),
+                                           .continues = process->is_counted,
+                                           .scale = clock_calibrate(),
+                                           .used = in_pages(sizeof *store->header)};
+    if (spooling.session)
+        map_spool(store);
+    return store;
+}
+
+struct store *store_current(void)
+{
+    struct store *store = __atomic_load_n(&process->store, __ATOMIC_ACQUIRE);
+    if (store)
+        return store;
+    lock_take(&process->store_lock);
+    if (!process->store)
+        __atomic_store_n(&process->store, create_store(), __ATOMIC_RELEASE);
+    store = process->store;
+    lock_release(&process->store_lock);
+    return store;
+}
+
+void store_retire(void)
+{
+    busy_sweep_all();
+    lock_take(&process->store_lock);
+    struct store *store = __atomic_exchange_n(&process->store, NULL, __ATOMIC_SEQ_CST);
+    process_begin_epoch();
+    lock_release(&process->store_lock);
+    threads_await_updates();
+    if (store) {
+        store->next = process->retired_stores;
+        process->retired_stores = store;
+    }
+}
+
+void store_save_retired(void)
+{
+    for (struct store *store = process->retired_stores; store; store = store->next) {
+        if (store->path[0])
+            sys_unlink(store->path);
+        store->header->continues = true;
+        store->header->torn = false;
+        int fd = write_spool(store);
+        if (fd >= 0)
+            sys_close(fd);
+    }
+}
+
+void store_release_retired(bool are_logged)
+{
+    for (struct store *store = process->retired_stores; store; store = store->next)
+        if (are_logged && store->path[0])
+            sys_unlink(store->path);
+    process->retired_stores = NULL;
+    __atomic_store_n(&process->memory_used, 0, __ATOMIC_RELAXED);
+}

@@ -1,0 +1,51 @@
+/* The memory that holds the counters: private at first, and a spool file once there is a log to
+ * recover. A store is never moved or unmapped. It is retired, and the threads start another. */
+#ifndef IOSONDE_STORE_H
+#define IOSONDE_STORE_H
+
+#include <limits.h>
+
+#include "common/log/job.h"
+#include "common/spool/view.h"
+
+struct store {
+    struct store *next; /* among the retired */
+    struct spool_header *header;
+    size_t capacity;
+    bool is_mapped_file;
+    bool has_files, has_file_bytes; /* of files other than system files and terminals */
+    char path[PATH_MAX];            /* of its spool, or "" */
+};
+
+/* Where new stores are spooled, and what their spools say. `describe` fills in an empty job. */
+struct spooling {
+    uint64_t session; /* 0: keep stores private */
+    int rank;
+    void (*describe)(struct job *job);
+};
+
+extern struct spooling spooling;
+
+/* Creates it if need be. NULL if there is no memory. */
+struct store *store_current(void);
+
+/* Zeroed memory, whole pages of it, or NULL. */
+void *store_take(struct store *store, size_t size);
+
+static inline bool store_holds(const struct store *store, const void *address)
+{
+    return store && (uintptr_t)address - (uintptr_t)store->header < store->capacity;
+}
+
+/* Adds the current store, if there is one, to the retired ones, once no thread writes to it. */
+void store_retire(void);
+
+/* Saves the retired stores as spools, under what `spooling` says now. */
+void store_save_retired(void);
+
+/* Lets go of the retired stores. Their spools stay for recovery unless `are_logged`. */
+void store_release_retired(bool are_logged);
+
+struct spool_view store_view(struct store *store);
+
+#endif

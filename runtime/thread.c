@@ -1,0 +1,150 @@
+#include "runtime/thread.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
+
+#include "common/sys.h"
+
+enum { AWAIT_STEP_NS = 100000, AWAIT_STEPS = 10000 };
+
+#define NEVER_CURRENT UINT64_MAX
+
+_Thread_local struct thread *current_thread __attribute__((tls_model("initial-exec")));
+
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+static void enlist(struct thread *thread)
+{
+    thread->first_epoch = process->first_epoch;
+    thread->busy.tail = thread->busy.head;
+    thread->next = __atomic_load_n(&process->threads, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n(&process->threads, &thread->next, thread, true,
+                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        continue;
+    if (thread->next)
+        __atomic_store_n(&process->is_threaded, true, __ATOMIC_RELAXED);
+}
+
+void thread_renew(struct thread *thread)
+{
+    process_start();
+    uint64_t epoch = __atomic_load_n(&process->epoch, __ATOMIC_SEQ_CST);
+    if (thread->first_epoch != process->first_epoch)
+        enlist(thread);
+    if (thread->held.store &&
+        thread->held.store != __atomic_load_n(&process->store, __ATOMIC_SEQ_CST)) {
+        index_free(&thread->held.files);
+        memset(&thread->held, 0, sizeof thread->held);
+    }
+    thread->layers = thread->is_starting_mpi ? 0 : process->layers;
+    __atomic_store_n(&thread->epoch, epoch, __ATOMIC_RELAXED);
+}
+
+/* A thread that has exited leaves its state, records and all, for the next. */
+static struct thread *take_thread(void)
+{
+    THREAD_EACH (thread)
+        if (!__atomic_load_n(&thread->is_taken, __ATOMIC_RELAXED) &&
+            !__atomic_test_and_set(&thread->is_taken, __ATOMIC_ACQUIRE))
+            return thread;
+    struct thread *thread = sys_allocate(sizeof *thread);
+    if (thread) {
+        thread->is_taken = true;
+        thread->epoch = NEVER_CURRENT;
+        thread->frames[0] = (struct frame){.stack = UINTPTR_MAX, .layer = LAYER_COUNT};
+    }
+    return thread;
+}
+
+static void release_thread(void *value)
+{
+    current_thread = NULL;
+    for (struct thread *thread = value, *spare; thread; thread = spare) {
+        spare = thread->spare;
+        thread->spare = NULL;
+        thread->is_updating = false;
+        __atomic_store_n(&thread->depth, 0, __ATOMIC_RELAXED);
+        __atomic_clear(&thread->is_taken, __ATOMIC_RELEASE);
+    }
+}
+
+__attribute__((constructor(102))) static void create_exit_key(void)
+{
+    has_exit_key = !pthread_key_create(&exit_key, release_thread);
+}
+
+static bool is_in_vfork_child(struct thread *thread)
+{
+    if (thread->may_be_vforked && process_is_borrowed())
+        return true;
+    thread->may_be_vforked = false;
+    return false;
+}
+
+static struct thread *first_idle_state(void)
+{
+    if (!current_thread) {
+        struct thread *taken = take_thread();
+        if (!taken)
+            return NULL;
+        current_thread = taken;
+        if (has_exit_key)
+            pthread_setspecific(exit_key, taken);
+    }
+    struct thread *thread = current_thread;
+    if (is_in_vfork_child(thread))
+        return NULL;
+    for (; thread && thread->is_updating; thread = thread->spare)
+        if (!thread->spare)
+            thread->spare = take_thread();
+    return thread;
+}
+
+struct thread *thread_attach(void)
+{
+    process_start();
+    struct thread *thread = process->is_active ? first_idle_state() : NULL;
+    if (thread) {
+        thread->errno_at = &errno;
+        thread_begin_update(thread);
+        thread_end_update(thread);
+    }
+    return thread;
+}
+
+static bool is_own(const struct thread *other)
+{
+    const struct thread *own = current_thread;
+    while (own && own != other)
+        own = own->spare;
+    return own;
+}
+
+/* The limit is for a thread that a longjmp took out of an update. */
+void threads_await_updates(void)
+{
+    int steps = 0;
+    THREAD_EACH (thread)
+        while (!is_own(thread) && __atomic_load_n(&thread->is_updating, __ATOMIC_ACQUIRE) &&
+               !thread_is_current(thread) && steps++ < AWAIT_STEPS)
+            SYS(SYS_nanosleep, &(struct timespec){.tv_nsec = AWAIT_STEP_NS});
+}
+
+void thread_set_starting_mpi(bool is_starting)
+{
+    struct thread *thread = thread_get();
+    if (thread) {
+        thread->is_starting_mpi = is_starting;
+        thread->layers = is_starting ? 0 : process->layers;
+    }
+}
+
+void thread_prepare_vfork(void)
+{
+    if (thread_get()) {
+        current_thread->may_be_vforked = true;
+        current_thread->epoch = NEVER_CURRENT;
+    }
+}

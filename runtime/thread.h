@@ -1,0 +1,130 @@
+/* What each thread keeps for itself, so that counting needs no lock. */
+#ifndef IOSONDE_THREAD_H
+#define IOSONDE_THREAD_H
+
+#include <limits.h>
+
+#include "common/index.h"
+#include "runtime/process.h"
+
+enum { MAX_DEPTH = 24, RECORD_CACHE_SIZE = 128, BUSY_RING_SIZE = 512, MAX_GROUP_SIZE = 256 };
+
+/* A call in progress. */
+struct frame {
+    uintptr_t stack; /* shows that a longjmp has left the frame behind */
+    uint64_t start;
+    unsigned layer, layers; /* the second has a bit for this frame's and those above it */
+    uint64_t lower_time, lower_bytes[DIRECTIONS];
+};
+
+/* The heat map's bin for the ticks from `from` up to `until`. */
+struct heat_cursor {
+    uint64_t from, until;
+    uint64_t *bytes; /* by direction */
+};
+
+struct cached_record {
+    const struct spool_file *file;
+    struct spool_record *record;
+};
+
+/* Finished calls that busy_sweep has not seen yet. */
+struct busy_ring {
+    uint64_t head, sweep_at;
+    _Alignas(64) uint64_t tail;
+    uint64_t snapshot, unswept; /* these, the tail and the link are the sweeper's */
+    struct busy_ring *next_to_sweep;
+    _Alignas(64) struct busy_span {
+        uint64_t start, end_and_layer;
+    } spans[BUSY_RING_SIZE];
+};
+
+/* What a thread holds in the current store. A new epoch zeroes it. */
+struct holdings {
+    struct store *store;
+    struct spool_lane *lane;
+    struct heat_cursor heat[LAYER_COUNT];
+    char *arena, *arena_end;
+    size_t arena_size;
+    struct spool_file *last_file;
+    struct index files;
+    struct cached_record cache[RECORD_CACHE_SIZE];
+};
+
+struct thread {
+    uint64_t epoch;
+    bool is_updating; /* its records are changing */
+    bool may_be_vforked;
+    bool is_starting_mpi;
+    bool is_taken;
+    unsigned layers; /* those that count: the process's, or none inside MPI_Init */
+    unsigned depth;
+    int *errno_at;
+    uint64_t unclocked_left, unclocked_streak, last_clocked; /* see transfer_count_untimed */
+    struct frame frames[MAX_DEPTH + 1];                      /* the first stands for the program */
+    struct holdings held;
+
+    struct thread *next;  /* in process->threads */
+    struct thread *spare; /* for a signal handler that interrupts an update */
+    uint64_t first_epoch; /* of the process whose list it is in */
+    uint64_t void_group[MAX_GROUP_SIZE / 8], void_record[MAX_GROUP_SIZE / 8]; /* without memory */
+    struct busy_ring busy;
+    struct path_buffers {
+        uint64_t cwd_trusted_until;
+        uint32_t cwd_generation, cwd_size;
+        char given[PATH_MAX], resolved[PATH_MAX + 32], rest[PATH_MAX], link[PATH_MAX];
+        char cwd[PATH_MAX];
+    } paths; /* here, because the stack may be small */
+};
+
+extern _Thread_local struct thread *current_thread __attribute__((tls_model("initial-exec")));
+
+#define THREAD_EACH(thread)                                                                    \
+    for (struct thread *thread = __atomic_load_n(&process->threads, __ATOMIC_ACQUIRE); thread; \
+         (thread) = (thread)->next)
+
+ALWAYS_INLINE bool thread_is_current(const struct thread *thread)
+{
+    return __atomic_load_n(&thread->epoch, __ATOMIC_RELAXED) ==
+           __atomic_load_n(&process->epoch, __ATOMIC_RELAXED);
+}
+
+ALWAYS_INLINE bool thread_is_ready(const struct thread *thread)
+{
+    return thread && thread_is_current(thread) && !thread->is_updating;
+}
+
+struct thread *thread_attach(void);
+void thread_renew(struct thread *thread);
+
+/* NULL if this call must go uncounted. Keeps errno. */
+ALWAYS_INLINE struct thread *thread_get(void)
+{
+    struct thread *thread = current_thread;
+    return LIKELY(thread_is_ready(thread)) ? thread : thread_attach();
+}
+
+/* A thread touches its records only between these two. */
+ALWAYS_INLINE void thread_begin_update(struct thread *thread)
+{
+    __atomic_store_n(&thread->is_updating, true, __ATOMIC_RELAXED);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (UNLIKELY(!thread_is_current(thread)))
+        thread_renew(thread);
+}
+
+ALWAYS_INLINE void thread_end_update(struct thread *thread)
+{
+    __atomic_store_n(&thread->is_updating, false, __ATOMIC_RELEASE);
+}
+
+/* After a new epoch has begun: waits for the updates that began in the old one. */
+void threads_await_updates(void);
+
+/* What MPI does in order to start is not the job's I/O. */
+void thread_set_starting_mpi(bool is_starting);
+
+/* Until this thread is back in the parent, its calls pass through. */
+void thread_prepare_vfork(void);
+
+#endif

@@ -1,0 +1,76 @@
+/* The statistics of reads and writes that all layers share. */
+#ifndef IOSONDE_TRANSFER_H
+#define IOSONDE_TRANSFER_H
+
+#include "runtime/call.h"
+#include "runtime/heat.h"
+
+/* For a layer whose calls have no single place in the file. */
+#define NO_OFFSET UINT64_MAX
+
+ALWAYS_INLINE struct transfers *transfer_add(struct target target, enum direction direction,
+                                             uint64_t bytes, uint64_t offset)
+{
+    struct transfers *transfers = transfers_of(target, direction);
+    transfers->calls++;
+    transfers->bytes += bytes;
+    if (LIKELY(bytes) && offset != NO_OFFSET)
+        transfers->max_byte = max_u64(transfers->max_byte, offset + bytes - 1);
+    if (UNLIKELY(target.record->last_direction != direction + 1)) {
+        transfers->switches += target.record->last_direction != 0;
+        target.record->last_direction = (uint8_t)(direction + 1);
+    }
+    tally_add(target, &transfers->sizes, bytes);
+    return transfers;
+}
+
+ALWAYS_INLINE void transfer_stamp(struct transfers *transfers, uint64_t start, uint64_t end)
+{
+    if (UNLIKELY(!transfers->first))
+        transfers->first = start;
+    transfers->last = end;
+}
+
+/* Counts the call as one read or write of its target. */
+ALWAYS_INLINE void transfer_count(struct call *call, enum direction direction, uint64_t bytes,
+                                  uint64_t offset)
+{
+    struct transfers *transfers = transfer_add(call->target, direction, bytes, offset);
+    uint64_t duration = call_duration(call);
+    transfers->time += duration;
+    transfer_stamp(transfers, call->start, call->end);
+    if (UNLIKELY(duration > transfers->slowest.value))
+        transfers->slowest = (struct owned){duration, bytes};
+    heat_add(call->target.thread, call->layer, direction, bytes, call->start, call->end);
+    call->bytes[direction] += bytes;
+}
+
+/* For a call that spends time on reading or writing, but is no read or write of its own. */
+static inline void transfer_count_time(const struct call *call, enum direction direction)
+{
+    struct transfers *transfers = transfers_of(call->target, direction);
+    transfers->time += call_duration(call);
+    transfer_stamp(transfers, call->start, call->end);
+}
+
+void transfer_place_in_time(struct thread *thread, struct transfers *transfers, enum layer layer,
+                            enum direction direction, uint64_t bytes);
+
+/* For a call that is far cheaper than reading the clock. While such calls come slowly, each is
+ * placed in time. In a burst, up to 63 in a row take the time of the one before them. */
+ALWAYS_INLINE void transfer_count_untimed(struct target target, enum layer layer,
+                                          enum direction direction, uint64_t bytes, uint64_t offset)
+{
+    struct thread *thread = target.thread;
+    struct transfers *transfers = transfer_add(target, direction, bytes, offset);
+    uint64_t *bin = thread->held.heat[layer].bytes;
+    if (LIKELY(thread->unclocked_left && bin && transfers->first)) {
+        thread->unclocked_left--;
+        bin[direction] += bytes;
+    } else {
+        transfer_place_in_time(thread, transfers, layer, direction, bytes);
+    }
+    thread->frames[thread->depth].lower_bytes[direction] += bytes;
+}
+
+#endif
