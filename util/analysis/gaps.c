@@ -1,0 +1,180 @@
+#include "util/analysis/gaps.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "util/encode.h"
+
+enum { MOST_EXAMPLES = 3, MOST_RANGES = 8 };
+
+/* A gap is shown by a counter, or by a flag of the record. */
+static const struct {
+    const char *id, *counter;
+    uint8_t flags;
+    const char *text;
+} gap_table[GAP_KINDS] = {
+    [GAP_OVERFLOW] = {"folded", NULL, RECORD_OVERFLOW,
+                      "The memory budget ran out, so later files are folded together. Totals are "
+                      "exact; raise IOSONDE_MEMORY for the detail"},
+    [GAP_EXCLUDED] = {"excluded", NULL, RECORD_EXCLUDED,
+                      "Files that INCLUDE or EXCLUDE left out are folded together. Totals include "
+                      "them"},
+    [GAP_MAPPED] = {"mapped", "MMAPS", 0, "What moved through mapped files is not counted"},
+    [GAP_RING] = {"io-uring", "IO_URINGS", 0,
+                  "The job used io_uring, and what moved through it is not counted"},
+    [GAP_UNFINISHED_AIO] = {"unfinished-aio", "AIO_UNFINISHED", 0,
+                            "Asynchronous requests whose result was never taken are not counted"},
+    [GAP_UNCONFIRMED] = {"unconfirmed", "UNCONFIRMED", 0,
+                         "Non-blocking calls that were never waited for count at the size asked"},
+    [GAP_UNTIMED] = {"untimed", "UNTIMED_CALLS", 0,
+                     "Small stream calls that only touched a buffer are counted, but not timed"},
+    [GAP_FILTERED_SHARED] = {"shared-left-out", NULL, 0,
+                             "Files that several ranks used are left out, since their records are "
+                             "reduced. Add --rank -1, or run with IOSONDE_KEEP_RANKS=1"},
+};
+
+static const struct {
+    enum job_figure figure;
+    const char *id, *text;
+} figure_gaps[] = {
+    {JOB_UNFINISHED, "unfinished",
+     "Processes that were killed or left out MPI_Finalize, and count up to their last call"},
+    {JOB_STILL_RUNNING, "still-running", "Processes that outlived the command, and may be missing"},
+    {JOB_LOST, "lost", "Totals are too low. Calls, records or pieces that were lost"},
+};
+
+void gaps_start(struct gaps *gaps, const struct input *input, const struct filter *filter)
+{
+    const struct schema *schema = input->reader->schema;
+    gaps->input = input;
+    gaps->filter = filter;
+    for (unsigned module = 0; module < schema->module_count; module++)
+        for (enum gap gap = 0; gap < GAP_KINDS; gap++)
+            gaps->rows[module][gap] = gap_table[gap].counter ? module_row(&schema->modules[module],
+                                                                          gap_table[gap].counter)
+                                                             : NO_ROW;
+}
+
+static void note(struct gaps *gaps, enum gap gap, const struct record *record)
+{
+    struct buffer *examples = &gaps->examples[gap];
+    gaps->counts[gap]++;
+    if (gap == GAP_UNTIMED || gap == GAP_RING || gaps->records[gap] > MOST_EXAMPLES)
+        return;
+    const char *known = strstr(buffer_text(examples), record->name);
+    if (known && (!known[record->name_size] || known[record->name_size] == ','))
+        return;
+    buffer_printf(examples, "%s%s", examples->size ? ", " : ": ",
+                  gaps->records[gap]++ < MOST_EXAMPLES ? record->name : "and more");
+}
+
+static void note_counters(struct gaps *gaps, const struct item *item)
+{
+    const struct record *record = item->record;
+    for (enum gap gap = 0; gap < GAP_KINDS; gap++) {
+        bool is_shown = record->flags & gap_table[gap].flags ||
+                        counters_get(&item->counters, gaps->rows[record->module][gap]);
+        if (is_shown && (gap == GAP_RING || !(record->flags & RECORD_SYSTEM)))
+            note(gaps, gap, record);
+    }
+}
+
+bool gaps_admit(struct gaps *gaps, struct input *input, struct item *item)
+{
+    const struct record *record = item->record;
+    const struct filter *filter = gaps->filter;
+    if (item->is_rank_totals && item->layer == LAYER_COUNT)
+        buffer_append(&gaps->ranks, &record->rank, sizeof record->rank);
+    if (item_passes(item, filter)) {
+        if (!input_decode(input, item))
+            return false;
+        note_counters(gaps, item);
+        return true;
+    }
+    if (!filter_takes_layer(filter, item->layer) || record->flags & RECORD_SYSTEM)
+        return false;
+    if (record->rank == SHARED_RANK && filter_takes_file(filter, record->name))
+        note(gaps, GAP_FILTERED_SHARED, record);
+    if (record->flags & RECORD_OVERFLOW) /* the files that were asked for may be in there */
+        note(gaps, GAP_OVERFLOW, record);
+    return false;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const int32_t *)a > *(const int32_t *)b) -
+           (*(const int32_t *)a < *(const int32_t *)b);
+}
+
+/* Returns how many there are. */
+static uint64_t list_missing_ranks(struct buffer *reported, int32_t ranks, struct buffer *list)
+{
+    uint64_t missing = 0;
+    int64_t next = 0;
+    unsigned listed = 0;
+    buffer_append(reported, &ranks, sizeof ranks);
+    const int32_t *rank = (int32_t *)reported->data, *end = rank + reported->size / sizeof *rank;
+    qsort(reported->data, (size_t)(end - rank), sizeof *rank, ascending);
+    for (; rank != end && *rank <= ranks;
+         next = max_u64((uint64_t)next, (uint64_t)((int64_t)*rank++ + 1))) {
+        if (*rank <= next)
+            continue;
+        missing += (uint64_t)(*rank - next);
+        if (listed++ >= MOST_RANGES)
+            buffer_append_text(list, listed == MOST_RANGES + 1 ? ",..." : "");
+        else
+            buffer_printf(list, *rank - 1 > next ? "%s%" PRId64 "-%d" : "%s%" PRId64,
+                          list->size ? "," : "", next, *rank - 1);
+    }
+    return missing;
+}
+
+#define add_notice(notices, id, format, ...) \
+    buffer_printf(notices, "%s%c" format ".%c", id, '\0', __VA_ARGS__, '\0')
+
+static void describe_missing_ranks(struct gaps *gaps, uint64_t ranks, struct buffer *notices)
+{
+    struct buffer list = {0};
+    uint64_t missing = list_missing_ranks(&gaps->ranks, (int32_t)ranks, &list);
+    if (missing)
+        add_notice(notices, "missing-ranks",
+                   "Nothing is known of %" PRIu64 " of the %" PRIu64 " ranks: %s", missing, ranks,
+                   buffer_text(&list));
+    buffer_free(&list);
+}
+
+static void describe_job(struct gaps *gaps, struct buffer *notices)
+{
+    const struct log_reader *reader = gaps->input->reader;
+    const uint64_t *figure = reader->job.figures.value;
+    if (reader->damaged)
+        add_notice(notices, "damaged", "Totals may be too low, since the log is %s",
+                   reader->damage.text);
+    describe_missing_ranks(gaps, figure[JOB_RANKS], notices);
+    for (size_t i = 0; i < COUNT_OF(figure_gaps); i++)
+        if (figure[figure_gaps[i].figure])
+            add_notice(notices, figure_gaps[i].id, "%s: %" PRIu64, figure_gaps[i].text,
+                       figure[figure_gaps[i].figure]);
+    if (!figure[JOB_PROCESSES])
+        add_notice(notices, "no-process", "%s",
+                   "No process reported: none did I/O, or they are static, setuid or excluded");
+    if (*job_fact(&reader->job, "layers_off"))
+        add_notice(notices, "layers-off", "Layers that were turned off: %s",
+                   job_fact(&reader->job, "layers_off"));
+}
+
+void gaps_describe(struct gaps *gaps, struct buffer *notices)
+{
+    describe_job(gaps, notices);
+    for (enum gap gap = 0; gap < GAP_KINDS; gap++)
+        if (gaps->counts[gap])
+            add_notice(notices, gap_table[gap].id, "%s%s", gap_table[gap].text,
+                       buffer_text(&gaps->examples[gap]));
+}
+
+void gaps_free(struct gaps *gaps)
+{
+    for (enum gap gap = 0; gap < GAP_KINDS; gap++)
+        buffer_free(&gaps->examples[gap]);
+    buffer_free(&gaps->ranks);
+}

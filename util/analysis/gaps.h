@@ -1,0 +1,45 @@
+/* What a log's numbers leave out. Every reader says it. */
+#ifndef IOSONDE_GAPS_H
+#define IOSONDE_GAPS_H
+
+#include "util/input.h"
+
+enum gap {
+    GAP_OVERFLOW,
+    GAP_EXCLUDED,
+    GAP_MAPPED,
+    GAP_RING,
+    GAP_UNFINISHED_AIO,
+    GAP_UNCONFIRMED,
+    GAP_UNTIMED,
+    GAP_FILTERED_SHARED,
+    GAP_KINDS
+};
+
+/* Zero it, and call gaps_start. */
+struct gaps {
+    const struct input *input;
+    const struct filter *filter;
+    uint8_t rows[MAX_MODULES][GAP_KINDS];
+    uint64_t counts[GAP_KINDS];
+    struct buffer examples[GAP_KINDS]; /* a few names of files */
+    uint64_t records[GAP_KINDS];
+    struct buffer ranks; /* each int32_t that has reported */
+};
+
+void gaps_start(struct gaps *gaps, const struct input *input, const struct filter *filter);
+
+/* Call it once for each record. If the record passes the filter, decodes it and returns true. */
+bool gaps_admit(struct gaps *gaps, struct input *input, struct item *item);
+
+/* Appends one sentence for each gap, as "id", NUL, "text", NUL. The text is not escaped. */
+void gaps_describe(struct gaps *gaps, struct buffer *notices);
+
+#define NOTICES_EACH(id, text, notices)                                                 \
+    for (const char *id = (notices)->data, *text;                                       \
+         (id) != (notices)->data + (notices)->size && ((text) = (id) + strlen(id) + 1); \
+         (id) = (text) + strlen(text) + 1)
+
+void gaps_free(struct gaps *gaps);
+
+#endif

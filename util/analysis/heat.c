@@ -1,0 +1,38 @@
+#include "util/analysis/heat.h"
+
+#include "common/spool/layout.h"
+
+struct time_grid time_grid_of(const struct job *job)
+{
+    struct time_grid grid = {job->figures.value[JOB_START], job->figures.value[JOB_END],
+                             NS_PER_SECOND / 10, 0};
+    uint64_t duration = grid.end_ns - grid.start_ns;
+    while (duration / grid.width_ns >= MOST_SPANS)
+        grid.width_ns *= 2;
+    grid.spans = (unsigned)(duration / grid.width_ns) + 1;
+    return grid;
+}
+
+/* Nanoseconds into the job. A bin may reach beyond either end. */
+static uint64_t moment_in_job(const struct time_grid *grid, uint64_t bin, unsigned level)
+{
+    unsigned __int128 ns = (unsigned __int128)(bin << level) * HEAT_BASE_NS;
+    return max_u64(ns > grid->end_ns ? grid->end_ns : (uint64_t)ns, grid->start_ns) -
+           grid->start_ns;
+}
+
+void heat_regrid(const struct time_grid *grid, struct entries bins, uint64_t bytes[MOST_SPANS])
+{
+    for (; bins.at != bins.end; bins.at++) {
+        unsigned level = bins.at->key ? (unsigned)__builtin_ctzll(bins.at->key) : 0;
+        uint64_t bin = bins.at->key >> level >> 1, given = 0;
+        uint64_t from = moment_in_job(grid, bin, level), to = moment_in_job(grid, bin + 1, level);
+        for (uint64_t span = from / grid->width_ns; span < to / grid->width_ns; span++) {
+            uint64_t so_far = (uint64_t)((unsigned __int128)bins.at->count *
+                                         ((span + 1) * grid->width_ns - from) / (to - from));
+            bytes[span] += so_far - given;
+            given = so_far;
+        }
+        bytes[to / grid->width_ns] += bins.at->count - given;
+    }
+}

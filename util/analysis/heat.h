@@ -1,0 +1,21 @@
+/* A heat map's bytes, shared out into equal spans of the job's time. */
+#ifndef IOSONDE_ANALYSIS_HEAT_H
+#define IOSONDE_ANALYSIS_HEAT_H
+
+#include "common/log/counters.h"
+#include "common/log/job.h"
+
+enum { MOST_SPANS = 200 };
+
+struct time_grid {
+    uint64_t start_ns, end_ns, width_ns;
+    unsigned spans;
+};
+
+/* As in Darshan, spans of 0.1 s, doubled until MOST_SPANS cover the job. */
+struct time_grid time_grid_of(const struct job *job);
+
+/* Adds to `bytes`, so that the sum is exactly that of the bins. */
+void heat_regrid(const struct time_grid *grid, struct entries bins, uint64_t bytes[MOST_SPANS]);
+
+#endif

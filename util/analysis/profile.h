@@ -1,0 +1,105 @@
+/* A job's I/O by layer, by file and by rank, from one pass over its log. */
+#ifndef IOSONDE_PROFILE_H
+#define IOSONDE_PROFILE_H
+
+#include "common/index.h"
+#include "util/analysis/gaps.h"
+
+/* Times are nanoseconds, summed over ranks and threads. */
+enum measure {
+    READS_MADE,
+    WRITES_MADE,
+    BYTES_READ,
+    BYTES_WRITTEN,
+    LOWER_BYTES_READ,
+    LOWER_BYTES_WRITTEN,
+    OPENS_MADE,
+    FAILED_CALLS,
+    WHOLE_TIME,
+    OWN_TIME,
+    READ_TIME,
+    WRITE_TIME,
+    SYNC_TIME,
+    LOCK_TIME,
+    DIRECTORY_TIME,
+    OTHER_TIME,
+    FAILED_TIME,
+    MEASURES
+};
+
+struct measure_info {
+    const char *counter, *key; /* in the log, and in JSON */
+    bool is_time;
+};
+
+extern const struct measure_info measure_table[MEASURES];
+
+struct rank_cost {
+    int32_t rank;
+    uint64_t time, own_time, busy_time, bytes[DIRECTIONS], calls[DIRECTIONS];
+};
+
+struct layer_cost {
+    bool is_used;
+    uint64_t measures[MEASURES];
+    struct buffer ranks; /* a rank_cost for each rank that used it */
+};
+
+/* Bytes and calls are those that reached the file: POSIX and STDIO, or else the busiest layer. */
+struct file_cost {
+    uint64_t id;
+    size_t name_at; /* in the profile's names */
+    uint64_t time;  /* each layer's own, summed */
+    uint64_t bytes[DIRECTIONS], calls[DIRECTIONS];
+    uint32_t ranks[LAYER_COUNT];
+    uint8_t flags;
+    bool is_seen_at_bottom;
+};
+
+struct profile {
+    const struct job *job;
+    struct layer_cost layers[LAYER_COUNT + 1]; /* the last has only ranks: all layers together */
+    struct buffer files, names;                /* a file_cost for each file, costliest first */
+    struct file_cost system;                   /* system files, which `files` leaves out */
+    uint64_t time;                             /* each layer's own, summed */
+    struct buffer notices;                     /* see gaps_describe */
+    struct index file_index;
+};
+
+/* Fills a zeroed profile. */
+void profile_read(struct profile *profile, struct input *input, const struct filter *filter);
+void profile_free(struct profile *profile);
+
+static inline size_t profile_file_count(const struct profile *profile)
+{
+    return profile->files.size / sizeof(struct file_cost);
+}
+
+static inline const struct file_cost *profile_file(const struct profile *profile, size_t place)
+{
+    return (const struct file_cost *)profile->files.data + place;
+}
+
+static inline const char *profile_name(const struct profile *profile, const struct file_cost *file)
+{
+    return profile->names.data + file->name_at;
+}
+
+uint64_t file_cost_ranks(const struct file_cost *file);
+
+/* What a rank's totals say. `item` must be one of those. */
+struct rank_cost rank_cost_of(const struct item *item);
+
+struct distribution {
+    uint64_t ranks, least, median, most;
+    int32_t least_rank, most_rank;
+};
+
+uint64_t rank_busy_time(const struct rank_cost *cost);
+uint64_t rank_bytes(const struct rank_cost *cost);
+
+/* Over the ranks that used the layer. */
+struct distribution layer_distribution(const struct layer_cost *layer,
+                                       uint64_t (*value_of)(const struct rank_cost *));
+
+#endif

@@ -1,0 +1,29 @@
+/* Turns a record's rows into counters as users know them: each with one name and one number. */
+#ifndef IOSONDE_VALUES_H
+#define IOSONDE_VALUES_H
+
+#include "common/log/spread.h"
+#include "util/analysis/heat.h"
+
+struct value {
+    const char *name, *number; /* neither ends in NUL */
+    size_t name_size, number_size;
+};
+
+struct value_sink {
+    struct time_grid grid;
+    uint64_t mem_align;
+    void (*take)(void *context, struct value value);
+    void *context;
+};
+
+void values_of_counters(const struct value_sink *sink, struct counters *counters);
+
+/* For a spread without ranks, the count of ranks is 1 and the rest is 0, as in Darshan. */
+void values_of_spread(const struct value_sink *sink, const struct module *module,
+                      const struct spread *spread);
+
+/* Fills `best` with a top row's commonest values, and zeroes what is left of it. */
+void values_top(struct entries entries, struct entry *best, size_t count);
+
+#endif

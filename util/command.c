@@ -1,0 +1,168 @@
+/* The table of options, which all subcommands draw on. */
+#include "util/command.h"
+
+#include <getopt.h>
+#include <strings.h>
+
+#include "common/ranges.h"
+#include "common/settings/settings.h"
+#include "util/print.h"
+
+enum { FIRST_OPTION_CODE = 256 };
+
+typedef bool option_parser(struct request *request, const char *value, struct error *error);
+
+static bool parse_output(struct request *request, const char *value, struct error *error)
+{
+    request->output = value;
+    return *value || error_set(error, "give a path");
+}
+
+static const char *format_names(const struct command *command)
+{
+    static struct buffer names;
+    names.size = 0;
+    for (const char *const *name = command->formats; *name; name++)
+        buffer_printf(&names, "%s%s", !names.size ? "" : name[1] ? ", " : " or ", *name);
+    return buffer_text(&names);
+}
+
+static bool parse_format(struct request *request, const char *value, struct error *error)
+{
+    const char *const *formats = request->command->formats;
+    for (request->format = 0; formats[request->format]; request->format++)
+        if (!strcasecmp(formats[request->format], value))
+            return true;
+    return error_set(error, "use %s", format_names(request->command));
+}
+
+static bool parse_mem_align(struct request *request, const char *value, struct error *error)
+{
+    return setting_table[SET_MEM_ALIGN].parse(value, &request->mem_align, error);
+}
+
+static bool parse_layer(struct request *request, const char *value, struct error *error)
+{
+    unsigned mask;
+    if (!layers_parse(value, &mask, error))
+        return false;
+    request->filter.layers |= mask;
+    return mask || error_set(error, "name a layer");
+}
+
+static bool parse_rank(struct request *request, const char *value, struct error *error)
+{
+    struct buffer *ranks = &request->filter.ranks;
+    buffer_printf(ranks, "%s%s", ranks->size ? "," : "", value);
+    return ranges_check(buffer_text(ranks), SHARED_RANK, error);
+}
+
+static bool parse_file(struct request *request, const char *value, struct error *error)
+{
+    buffer_append(&request->filter.files, value, strlen(value) + 1);
+    return *value || error_set(error, "give a pattern");
+}
+
+static const struct {
+    const char *name;
+    char letter;
+    const char *value; /* NULL for a switch */
+    option_parser *parse;
+    const char *help;
+} option_table[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = {"output", 'o', "PATH", parse_output, "where to write"},
+    [OPTION_FORMAT] = {"format", 0, "FORMAT", parse_format, NULL},
+    [OPTION_TOTAL] = {"total", 0, NULL, NULL, "only each module's totals over all files"},
+    [OPTION_JSON] = {"json", 0, NULL, NULL, "print JSON"},
+    [OPTION_MEM_ALIGN] = {"mem-align", 0, "N", parse_mem_align,
+                          "count buffers as unaligned against N bytes, not the job's setting"},
+    [OPTION_LAYER] = {"layer", 0, "LIST", parse_layer, "only these layers, such as posix,mpiio"},
+    [OPTION_RANK] = {"rank", 0, "LIST", parse_rank,
+                     "only these ranks, such as 0-3,7; -1 is the records that ranks share"},
+    [OPTION_FILE] = {"file", 0, "GLOB", parse_file,
+                     "only files whose path, or the end of it, matches; may be repeated"},
+    [OPTION_HELP] = {"help", 'h', NULL, NULL, "print this help"},
+};
+
+static bool offers(const struct command *command, enum option_id id)
+{
+    return id == OPTION_HELP || command->options & BIT(id);
+}
+
+struct getopt_tables {
+    char letters[2 * OPTION_COUNT + 3];
+    struct option names[OPTION_COUNT + 1];
+};
+
+static void fill_tables(struct getopt_tables *tables, const struct command *command)
+{
+    char *letter = stpcpy(tables->letters, command->runs_operands ? "+:" : ":");
+    struct option *name = tables->names;
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        if (!offers(command, id))
+            continue;
+        bool has_value = option_table[id].value;
+        *name++ = (struct option){option_table[id].name, has_value, NULL, FIRST_OPTION_CODE + id};
+        if (option_table[id].letter) {
+            *letter++ = option_table[id].letter;
+            letter = stpcpy(letter, has_value ? ":" : "");
+        }
+    }
+}
+
+static bool take_option(struct request *request, int code, const char *word, struct error *error)
+{
+    enum option_id id = 0;
+    while (id < OPTION_COUNT && code != option_table[id].letter &&
+           code != FIRST_OPTION_CODE + (int)id)
+        id++;
+    if (code == ':')
+        return error_set(error, "%s needs a value", word);
+    if (id == OPTION_COUNT && optopt && optopt < FIRST_OPTION_CODE)
+        return error_set(error, "unknown option '-%c'", optopt);
+    if (id == OPTION_COUNT)
+        return error_set(error, "unknown option '%.100s'", word);
+    struct error why;
+    request->given |= BIT(id);
+    return !option_table[id].parse || option_table[id].parse(request, optarg, &why) ||
+           error_set(error, "--%s '%.100s': %.300s", option_table[id].name, optarg, why.text);
+}
+
+bool request_parse(struct request *request, int count, char **words, struct error *error)
+{
+    const struct command *command = request->command;
+    struct getopt_tables tables = {0};
+    fill_tables(&tables, command);
+    for (int code; (code = getopt_long(count, words, tables.letters, tables.names, NULL)) != -1;)
+        if (!take_option(request, code, words[optind - 1], error))
+            return false;
+    request->operands = words + optind;
+    request->operand_count = count - optind;
+    if (request_has(request, OPTION_HELP))
+        return true;
+    if (request->operand_count < command->least_operands)
+        return error_set(error, "%s is missing", command->operands);
+    return request->operand_count <= command->most_operands ||
+           error_set(error, "'%.100s' is one argument too many",
+                     request->operands[command->most_operands]);
+}
+
+static void print_option(const struct command *command, enum option_id id)
+{
+    char letter[] = {'-', option_table[id].letter, ',', '\0'};
+    const char *value = option_table[id].value ? option_table[id].value : "";
+    print("  %3s --%s %-*s %s\n", letter[1] ? letter : "", option_table[id].name,
+          (int)(16 - strlen(option_table[id].name)), value,
+          id == OPTION_FORMAT ? format_names(command) : option_table[id].help);
+}
+
+void command_print_help(const struct command *command)
+{
+    print("Usage: iosonde %s %s%s%s\n\n%s\n\nOptions:\n", command->name,
+          command->options ? "[OPTION...] " : "", command->runs_operands ? "-- " : "",
+          command->operands, command->details);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (offers(command, id))
+            print_option(command, id);
+    print("\nExamples:\n%s\nSee also: man iosonde-%s\n", command->examples, command->name);
+}

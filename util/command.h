@@ -1,0 +1,60 @@
+/* What a subcommand is: a description, from which its options and its help follow, and a function.
+ */
+#ifndef IOSONDE_COMMAND_H
+#define IOSONDE_COMMAND_H
+
+#include "util/filter.h"
+
+enum status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
+
+enum option_id {
+    OPTION_OUTPUT,
+    OPTION_FORMAT,
+    OPTION_TOTAL,
+    OPTION_JSON,
+    OPTION_MEM_ALIGN,
+    OPTION_LAYER,
+    OPTION_RANK,
+    OPTION_FILE,
+    OPTION_HELP,
+    OPTION_COUNT
+};
+
+#define FILTER_OPTIONS (BIT(OPTION_LAYER) | BIT(OPTION_RANK) | BIT(OPTION_FILE))
+
+struct request {
+    const struct command *command;
+    unsigned given; /* one bit for each option */
+    const char *output;
+    unsigned format; /* an index into the command's formats */
+    uint64_t mem_align;
+    struct filter filter;
+    char **operands; /* ends with NULL */
+    int operand_count;
+};
+
+static inline bool request_has(const struct request *request, enum option_id option)
+{
+    return request->given & BIT(option);
+}
+
+struct command {
+    const char *name, *purpose;
+    const char *operands; /* as the usage line shows them */
+    int least_operands, most_operands;
+    bool runs_operands; /* options end at the first operand */
+    unsigned options;
+    const char *const *formats; /* the default first, and NULL last */
+    const char *details, *examples;
+    int (*run)(const struct request *request);
+};
+
+extern const struct command config_command, merge_command, parse_command, recover_command,
+    run_command, summary_command;
+
+/* `words` starts with the command's name. */
+bool request_parse(struct request *request, int count, char **words, struct error *error);
+
+void command_print_help(const struct command *command);
+
+#endif

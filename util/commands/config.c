@@ -1,0 +1,42 @@
+/* iosonde config: each setting, with its value and origin. */
+#include "util/command.h"
+#include "util/input.h"
+#include "util/own_settings.h"
+#include "util/print.h"
+
+/* The lines were escaped when they were written, but a log may hold anything. */
+static void print_lines(const char *text)
+{
+    for (size_t size; *text; text += max_u64(size, 1)) {
+        size = *text == '\n' ? 1 : text_character_size(text);
+        buffer_append(&printed, size ? text : "?", max_u64(size, 1));
+    }
+}
+
+static int show_settings(const struct request *request)
+{
+    struct input input;
+    if (!request->operand_count) {
+        settings_describe(own_settings(true), true, &printed);
+        return STATUS_DONE;
+    }
+    if (!input_open(&input, request->operands[0]))
+        return STATUS_FAILED;
+    print_lines(job_fact(&input.reader->job, "settings"));
+    while (log_reader_next_chunk(input.reader))
+        log_reader_fetch(input.reader);
+    return input_close(&input);
+}
+
+const struct command config_command = {
+    .name = "config",
+    .purpose = "print the settings of this shell, or of a past run",
+    .operands = "[LOG]",
+    .most_operands = 1,
+    .details = "Prints every setting with its value and where that came from: for this shell, or\n"
+               "for the run that wrote LOG. The output is itself a settings file.",
+    .examples = "  iosonde config\n"
+                "  iosonde config job.iosonde > same.conf\n"
+                "  IOSONDE_CONFIG=same.conf iosonde run -- ./app\n",
+    .run = show_settings,
+};

@@ -1,0 +1,184 @@
+/* iosonde run: one log for everything that a command starts. */
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/log/builtin.h"
+#include "common/output/collect.h"
+#include "common/output/session.h"
+#include "util/child.h"
+#include "util/command.h"
+#include "util/own_settings.h"
+#include "util/print.h"
+
+#define LIBRARY_NAME "libiosonde.so"
+
+/* The one beside this program comes first, so that a build tree or a moved installation works. */
+static bool find_library(char library[PATH_MAX])
+{
+    char own[PATH_MAX], beside[PATH_MAX + 32] = "";
+    if (realpath("/proc/self/exe", own))
+        snprintf(beside, sizeof beside, "%s/../lib/" LIBRARY_NAME, dirname(own));
+    if (!realpath(beside, library) && !realpath(LIBDIR "/" LIBRARY_NAME, library))
+        complain("cannot find %s", LIBDIR "/" LIBRARY_NAME);
+    else if (strpbrk(library, " :"))
+        complain("%s cannot be preloaded, since its path has a space or a colon", library);
+    else
+        return true;
+    return false;
+}
+
+/* After the user's own: a sanitizer's runtime must come first. */
+static bool preload_library(void)
+{
+    char library[PATH_MAX];
+    const char *others = getenv("LD_PRELOAD");
+    struct buffer list = {0};
+    if (!find_library(library))
+        return false;
+    if (others && strstr(others, LIBRARY_NAME))
+        return true;
+    buffer_printf(&list, "%s%s%s", others ? others : "", others && *others ? ":" : "", library);
+    setenv("LD_PRELOAD", buffer_text(&list), true);
+    buffer_free(&list);
+    return true;
+}
+
+static const char *program_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool is_inside_launcher(char **words)
+{
+    static const char *const marks[] = {"PMI_RANK",      "PMI_ID",
+                                        "PMIX_RANK",     "OMPI_COMM_WORLD_RANK",
+                                        "SLURM_STEP_ID", "FLUX_TASK_RANK"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (getenv(marks[i]))
+            return !program_is_launcher(program_name(words[0]));
+    return false;
+}
+
+/* After a launcher, the first word that is a program. */
+static const char *application_name(char **words)
+{
+    for (char **word = words + 1; *word && program_is_launcher(program_name(words[0])); word++) {
+        struct stat status;
+        if (!stat(*word, &status) && S_ISREG(status.st_mode) && !access(*word, X_OK))
+            return program_name(*word);
+    }
+    return program_name(words[0]);
+}
+
+static bool begin_session(struct session *session, const struct settings *settings,
+                          const struct request *request)
+{
+    static char assignment[SESSION_TEXT_SIZE];
+    struct error warning;
+    if (!place_choose(&session->place, settings, request->output,
+                      application_name(request->operands), !request->output, &warning)) {
+        complain("cannot write %s", warning.text);
+        return false;
+    }
+    if (*warning.text)
+        complain("cannot write %s; the log will be %s", warning.text, session->place.path);
+    session->id = job_now();
+    session->root_pid = getpid();
+    session_describe(session, settings, assignment);
+    return !putenv(assignment);
+}
+
+static struct merger *start_log(const struct session *session, const struct settings *settings,
+                                char **words)
+{
+    struct merger *merger = needed(merger_create());
+    struct buffer arguments = {0};
+    struct error error;
+    if (!merger_use_schema(merger, builtin_schema, builtin_schema_size, &error))
+        needed(NULL);
+    for (; *words; words++)
+        buffer_append(&arguments, *words, strlen(*words) + 1);
+    session_describe_job(&merger->job, &arguments, settings, session->id);
+    session_mark_start(session, &merger->job);
+    buffer_free(&arguments);
+    return merger;
+}
+
+static void finish_log(struct merger *merger, const struct session *session,
+                       const struct settings *settings)
+{
+    const struct setting_value *setting = settings->value;
+    const char *log = session->place.path;
+    merger->job.figures.value[JOB_END] = max_u64(job_now(), session->id);
+    int result = collect_log(merger, log, setting[SET_SPOOL_DIR].text, session->id,
+                             setting[SET_COMPRESS].number);
+    if (result)
+        complain("could not write %s: %s", log, strerror(-result));
+    else if (!setting[SET_QUIET].number)
+        complain("wrote %s%s", log,
+                 merger->job.figures.value[JOB_PROCESSES]
+                     ? ""
+                     : ", but no process reported: none did I/O, or they are static, setuid or "
+                       "excluded");
+}
+
+static bool can_be_found(const char *program)
+{
+    char path[PATH_MAX];
+    const char *list = getenv("PATH");
+    if (strchr(program, '/') || !list)
+        return !list || !access(program, F_OK);
+    for (size_t size;; list += size + 1) {
+        size = strcspn(list, ":");
+        snprintf(path, sizeof path, "%.*s%s%s", (int)size, list, size ? "/" : "", program);
+        if (!access(path, F_OK))
+            return true;
+        if (!list[size])
+            return false;
+    }
+}
+
+static int run(const struct request *request)
+{
+    static struct session session;
+    char **words = request->operands;
+    if (!preload_library())
+        return STATUS_FAILED;
+    setenv("IOSONDE_NON_MPI", "1", true);
+    if (is_inside_launcher(words)) {
+        if (request->output)
+            setenv("IOSONDE_LOG_FILE", request->output, true);
+        return child_exec(words);
+    }
+    if (!can_be_found(words[0])) /* a typing error must not cost the earlier log */
+        return child_exec(words);
+    const struct settings *settings = own_settings(false);
+    if (!begin_session(&session, settings, request))
+        return STATUS_FAILED;
+    struct merger *merger = start_log(&session, settings, words);
+    int status = child_run(words);
+    finish_log(merger, &session, settings);
+    merger_destroy(merger);
+    return status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .purpose = "run a command, and write one log of its I/O",
+    .operands = "COMMAND...",
+    .least_operands = 1,
+    .most_operands = INT_MAX,
+    .runs_operands = true,
+    .options = BIT(OPTION_OUTPUT),
+    .details =
+        "Runs COMMAND, and writes one log for every process that it starts. COMMAND may be a\n"
+        "serial program, a script or an MPI launcher. The exit status is COMMAND's.",
+    .examples = "  iosonde run -- mpiexec -n 4 ./app\n"
+                "  iosonde run -o tar.iosonde -- tar cf data.tar data\n"
+                "  srun iosonde run -o job.iosonde -- ./app\n",
+    .run = run,
+};

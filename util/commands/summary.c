@@ -1,0 +1,34 @@
+/* iosonde summary: the job on one screen. */
+#include "util/summary.h"
+
+#include "util/command.h"
+
+static int summarise(const struct request *request)
+{
+    struct input input;
+    struct profile profile = {0};
+    if (!input_open(&input, request->operands[0]))
+        return STATUS_FAILED;
+    profile_read(&profile, &input, &request->filter);
+    if (request_has(request, OPTION_JSON))
+        summary_print_json(&profile);
+    else
+        summary_print_text(&profile, &request->filter);
+    profile_free(&profile);
+    return input_close(&input);
+}
+
+const struct command summary_command = {
+    .name = "summary",
+    .purpose = "show a job's I/O on one screen",
+    .operands = "LOG",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = BIT(OPTION_JSON) | FILTER_OPTIONS,
+    .details = "Shows the job, its time and bytes by layer, the files that cost most, and the\n"
+               "spread over ranks. It starts with whatever the numbers leave out.",
+    .examples = "  iosonde summary job.iosonde\n"
+                "  iosonde summary --file '*/checkpoint/*' job.iosonde\n"
+                "  iosonde summary --json job.iosonde | jq .layers\n",
+    .run = summarise,
+};

@@ -1,0 +1,36 @@
+#include "util/filter.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "common/ranges.h"
+
+bool filter_takes_layer(const struct filter *filter, enum layer layer)
+{
+    return !filter->layers || filter->layers & BIT(layer);
+}
+
+bool filter_takes_ranks(const struct filter *filter, int64_t lowest, int64_t highest)
+{
+    return !filter->ranks.size || ranges_overlap(filter->ranks.data, lowest, highest);
+}
+
+/* The whole name, or what follows any of its slashes. */
+static bool matches(const char *pattern, const char *name)
+{
+    while (strcmp(pattern, name) != 0 && fnmatch(pattern, name, 0)) {
+        if (!(name = strchr(name, '/')))
+            return false;
+        name++;
+    }
+    return true;
+}
+
+bool filter_takes_file(const struct filter *filter, const char *name)
+{
+    const struct buffer *files = &filter->files;
+    for (size_t at = 0; at < files->size; at += strlen(files->data + at) + 1)
+        if (matches(files->data + at, name))
+            return true;
+    return !files->size;
+}

@@ -1,0 +1,22 @@
+/* The filters that all readers share. A zeroed filter lets everything through. */
+#ifndef IOSONDE_FILTER_H
+#define IOSONDE_FILTER_H
+
+#include "common/log/record.h"
+
+struct filter {
+    unsigned layers;
+    struct buffer ranks; /* a checked list of ranges, followed by a NUL */
+    struct buffer files; /* patterns, each ending in NUL */
+};
+
+static inline bool filter_is_set(const struct filter *filter)
+{
+    return filter->layers || filter->ranks.size || filter->files.size;
+}
+
+bool filter_takes_layer(const struct filter *filter, enum layer layer);
+bool filter_takes_ranks(const struct filter *filter, int64_t lowest, int64_t highest);
+bool filter_takes_file(const struct filter *filter, const char *name);
+
+#endif

@@ -1,0 +1,121 @@
+#include "util/input.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/output/place.h"
+#include "common/spool/harvest.h"
+#include "common/sys.h"
+#include "util/print.h"
+
+static bool exists_beside(const char *log, const char *suffix)
+{
+    char path[PATH_MAX];
+    return !access(place_beside(path, log, suffix), F_OK);
+}
+
+struct merging {
+    struct merger *merger;
+    bool is_whole;
+};
+
+static void add_part(const char *path, const char *name, void *context)
+{
+    struct merging *merging = context;
+    struct error error;
+    (void)name;
+    if (!merger_add_log(merging->merger, path, &error)) {
+        complain("%s: %s", path, error.text);
+        merging->is_whole = false;
+    }
+}
+
+bool input_merge(struct merger *merger, const char *path)
+{
+    struct merging merging = {merger, true};
+    char pieces[PATH_MAX];
+    bool has_pieces = exists_beside(path, PIECES_SUFFIX);
+    if (!has_pieces || exists_beside(path, ""))
+        add_part(path, NULL, &merging);
+    int result =
+        has_pieces ? sys_list(place_beside(pieces, path, PIECES_SUFFIX), add_part, &merging) : 0;
+    if (result)
+        complain("%s: %s", pieces, strerror(-result));
+    return merging.is_whole && !result;
+}
+
+static struct log_reader *open_with_pieces(struct input *input, struct error *error)
+{
+    struct merger *merger = needed(merger_create());
+    input->has_damaged_part = !input_merge(merger, input->path);
+    int fd = (int)SYS(SYS_memfd_create, "iosonde", 0);
+    int result = merger->schema ? merger_write(merger, fd, CODEC_NONE) : -ENODATA;
+    merger_destroy(merger);
+    if (!result)
+        return log_reader_adopt(fd, error);
+    sys_close(fd);
+    error_set(error, "cannot join its pieces: %s", strerror(-result));
+    return NULL;
+}
+
+static bool has_only_started(const char *path)
+{
+    return text_ends_with(path, PARTIAL_SUFFIX) ||
+           (!exists_beside(path, "") && exists_beside(path, PARTIAL_SUFFIX));
+}
+
+bool input_open(struct input *input, const char *path)
+{
+    struct error error;
+    *input = (struct input){.path = path};
+    if (has_only_started(path))
+        error_set(&error, "there is no log yet: the job is still running, or it was killed. If it "
+                          "was, run 'iosonde recover' on each of its nodes");
+    else if (exists_beside(path, PIECES_SUFFIX))
+        input->reader = open_with_pieces(input, &error);
+    else
+        input->reader = log_reader_open(path, &error);
+    if (!input->reader)
+        complain("%s: %s", path, error.text);
+    return input->reader;
+}
+
+int input_close(struct input *input)
+{
+    bool is_damaged = input->reader->damaged;
+    print_flush();
+    if (is_damaged)
+        complain("%s: %s; the output lacks what could not be read", input->path,
+                 input->reader->damage.text);
+    log_reader_close(input->reader);
+    return is_damaged || input->has_damaged_part ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+bool input_next(struct input *input, struct item *item)
+{
+    const struct record *record = item->record = log_reader_next(input->reader);
+    if (!record)
+        return false;
+    item->module = &input->reader->schema->modules[record->module];
+    item->layer = item->module->layer;
+    item->is_rank_totals =
+        item->layer == LAYER_COUNT && text_starts_with(record->name, HEATMAP_PREFIX);
+    if (item->is_rank_totals)
+        item->layer = layer_find(record->name + strlen(HEATMAP_PREFIX),
+                                 record->name_size - strlen(HEATMAP_PREFIX));
+    return true;
+}
+
+bool input_decode(struct input *input, struct item *item)
+{
+    counters_start(&item->counters, item->module);
+    return record_unpack(item->record, &item->counters, &item->spread) ||
+           log_reader_reject(input->reader, "a record's counters are malformed");
+}
+
+bool item_passes(const struct item *item, const struct filter *filter)
+{
+    return filter_takes_layer(filter, item->layer) &&
+           filter_takes_ranks(filter, item->record->rank, item->record->rank) &&
+           filter_takes_file(filter, item->record->name);
+}

@@ -1,0 +1,34 @@
+/* The command's output. A failure to write it ends the command. */
+#ifndef IOSONDE_PRINT_H
+#define IOSONDE_PRINT_H
+
+#include "common/text.h"
+
+/* What has not been written yet. Append to it, and call print_pause now and then. */
+extern struct buffer printed;
+
+#define print(...) buffer_printf(&printed, __VA_ARGS__)
+
+void print_flush(void);
+
+static inline void print_pause(void)
+{
+    if (UNLIKELY(printed.size >= 60 << 10))
+        print_flush();
+}
+
+/* One line on the standard error, with users' text made safe. */
+void complain(const char *format, ...) PRINTF_LIKE(1);
+
+/* Returns `memory`, or ends the command if it is NULL. */
+void *needed(void *memory);
+
+/* A new zeroed element at the end of an array. */
+static inline void *array_add(struct buffer *array, size_t size)
+{
+    void *element = needed(buffer_reserve(array, size));
+    array->size += size;
+    return memset(element, 0, size);
+}
+
+#endif

@@ -1,0 +1,92 @@
+/* The summary for programs. */
+#include "util/json.h"
+#include "util/print.h"
+#include "util/summary.h"
+
+enum { MOST_FILES = 100 };
+
+static void print_distribution(const char *key, struct distribution over_ranks,
+                               void (*print_number)(const char *, uint64_t))
+{
+    if (!over_ranks.ranks)
+        return;
+    json_open(key, '{');
+    json_count("ranks", over_ranks.ranks);
+    print_number("least", over_ranks.least);
+    print_number("median", over_ranks.median);
+    print_number("most", over_ranks.most);
+    json_count("least_rank", (uint64_t)over_ranks.least_rank);
+    json_count("most_rank", (uint64_t)over_ranks.most_rank);
+    json_close('}');
+}
+
+static void print_amplification(const struct layer_cost *cost, enum direction way)
+{
+    uint64_t asked = cost->measures[BYTES_READ + way],
+             lower = cost->measures[LOWER_BYTES_READ + way];
+    json_key(way == READING ? "read_amplification" : "write_amplification");
+    if (asked && lower)
+        print("%.6g", (double)lower / (double)asked);
+    else
+        print("null");
+}
+
+static void print_layer(const struct layer_cost *cost, enum layer layer)
+{
+    json_open(NULL, '{');
+    json_text("layer", layers[layer].name);
+    for (enum measure measure = 0; measure < MEASURES; measure++)
+        (measure_table[measure].is_time ? json_seconds : json_count)(measure_table[measure].key,
+                                                                     cost->measures[measure]);
+    print_amplification(cost, READING);
+    print_amplification(cost, WRITING);
+    print_distribution("rank_busy_seconds", layer_distribution(cost, rank_busy_time), json_seconds);
+    print_distribution("rank_bytes", layer_distribution(cost, rank_bytes), json_count);
+    json_close('}');
+}
+
+static void print_costs(const struct file_cost *file)
+{
+    json_seconds("seconds", file->time);
+    json_count("reads", file->calls[READING]);
+    json_count("writes", file->calls[WRITING]);
+    json_count("bytes_read", file->bytes[READING]);
+    json_count("bytes_written", file->bytes[WRITING]);
+}
+
+static void print_files(const struct profile *profile)
+{
+    json_count("file_count", profile_file_count(profile));
+    json_open("files", '[');
+    for (size_t place = 0; place < min_u64(profile_file_count(profile), MOST_FILES); place++) {
+        const struct file_cost *file = profile_file(profile, place);
+        json_open(NULL, '{');
+        json_text("name", profile_name(profile, file));
+        print_costs(file);
+        json_count("ranks", file_cost_ranks(file));
+        json_close('}');
+    }
+    json_close(']');
+    json_open("system_files", '{');
+    print_costs(&profile->system);
+    json_close('}');
+}
+
+void summary_print_json(const struct profile *profile)
+{
+    json_open(NULL, '{');
+    json_job(profile->job);
+    json_notices(&profile->notices);
+    print_distribution("rank_busy_seconds",
+                       layer_distribution(&profile->layers[LAYER_COUNT], rank_busy_time),
+                       json_seconds);
+    json_open("layers", '[');
+    for (enum layer layer = LAYER_COUNT; layer--;)
+        if (profile->layers[layer].is_used)
+            print_layer(&profile->layers[layer], layer);
+    json_close(']');
+    print_files(profile);
+    json_open("findings", '[');
+    json_close(']');
+    json_close('}');
+}

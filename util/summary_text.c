@@ -1,0 +1,264 @@
+/* The summary for people. */
+#include <inttypes.h>
+
+#include "util/encode.h"
+#include "util/print.h"
+#include "util/summary.h"
+#include "util/table.h"
+
+enum { MOST_FILES = 6, LONGEST_COMMAND = 190, LONGEST_NAME = 54 };
+
+#define LAYERS_FROM_TOP(layer, profile)              \
+    for (enum layer layer = LAYER_COUNT; (layer)--;) \
+        if ((profile)->layers[layer].is_used)
+
+static const char *start_of_character(const char *text)
+{
+    while ((*text & 0xc0) == 0x80)
+        text++;
+    return text;
+}
+
+static void print_command(const struct job *job)
+{
+    const char *command = job_fact(job, "command");
+    size_t size =
+        (size_t)(start_of_character(command + strnlen(command, LONGEST_COMMAND)) - command);
+    struct buffer shown = {0};
+    buffer_printf(&shown, "%.*s%s", (int)size, command, command[size] ? " ..." : "");
+    text_append_escaped(&printed, buffer_text(&shown));
+    buffer_free(&shown);
+}
+
+static void print_job(const struct job *job)
+{
+    const uint64_t *figure = job->figures.value;
+    struct buffer line = {0};
+    if (figure[JOB_RANKS])
+        buffer_printf(&line, "%" PRIu64 " %s, ", figure[JOB_RANKS],
+                      plural(figure[JOB_RANKS], "rank", "ranks"));
+    if (figure[JOB_PROCESSES] != figure[JOB_RANKS])
+        buffer_printf(&line, "%" PRIu64 " %s, ", figure[JOB_PROCESSES],
+                      plural(figure[JOB_PROCESSES], "process", "processes"));
+    buffer_printf(&line, "%s from %s, user %s on %s",
+                  human_time(figure[JOB_END] - figure[JOB_START]).text,
+                  human_date(figure[JOB_START]).text, job_fact(job, "user"), job_fact(job, "host"));
+    if (*job_fact(job, "job_id"))
+        buffer_printf(&line, ", job %s", job_fact(job, "job_id"));
+    print_command(job);
+    print("\n");
+    text_append_escaped(&printed, buffer_text(&line));
+    print("\n");
+    buffer_free(&line);
+}
+
+static void print_notices(const struct profile *profile, const struct filter *filter)
+{
+    if (profile->notices.size || filter_is_set(filter))
+        print("\n");
+    if (filter_is_set(filter))
+        print("Note: Only what passes the filters is shown.\n");
+    NOTICES_EACH (id, text, &profile->notices) {
+        print("Note: ");
+        text_append_escaped(&printed, text);
+        print("\n");
+    }
+}
+
+/* A rank's processes may overlap in time, so only one process a rank gives a share of the run. */
+static void print_verdict(const struct profile *profile)
+{
+    const uint64_t *figure = profile->job->figures.value;
+    uint64_t run_time = figure[JOB_END] - figure[JOB_START];
+    struct distribution busy = layer_distribution(&profile->layers[LAYER_COUNT], rank_busy_time);
+    if (!busy.ranks)
+        return;
+    print("\nI/O took %s", human_time(busy.most).text);
+    if (busy.ranks > 1)
+        print(" on the busiest rank");
+    if (figure[JOB_PROCESSES] > max_u64(figure[JOB_RANKS], 1))
+        print(", summed over processes; the run took %s", human_time(run_time).text);
+    else
+        print(", %s of the run", human_share(busy.most, run_time).text);
+    if (busy.ranks > 1)
+        print(". On the median rank it took %s", human_time(busy.median).text);
+    print(".\n");
+}
+
+static struct words or_dash(struct words (*human)(uint64_t), uint64_t value)
+{
+    return value ? human(value) : (struct words){"-"};
+}
+
+static void add_transfers(struct table *table, const uint64_t *measures, enum direction way)
+{
+    uint64_t bytes = measures[BYTES_READ + way], calls = measures[READS_MADE + way];
+    table_add(table, "\t%s\t%s\t%s", or_dash(human_bytes, bytes).text,
+              or_dash(human_count, calls).text,
+              or_dash(human_bytes, calls ? bytes / calls : 0).text);
+}
+
+static bool has_layer_beneath(const uint64_t *measures)
+{
+    return measures[LOWER_BYTES_READ] || measures[LOWER_BYTES_WRITTEN];
+}
+
+/* Bytes that were not asked for at all have no ratio, so they are given as they are. */
+static void add_amplification(struct table *table, const uint64_t *measures)
+{
+    for (enum direction way = 0; way < DIRECTIONS; way++) {
+        uint64_t asked = measures[BYTES_READ + way], lower = measures[LOWER_BYTES_READ + way];
+        table_add(table, way == READING ? "\t" : " / ");
+        if (lower && asked)
+            table_add(table, "%.2fx", (double)lower / (double)asked);
+        else
+            table_add(table, "%s", or_dash(human_bytes, lower).text);
+    }
+}
+
+static void print_bytes_by_layer(const struct profile *profile)
+{
+    struct table table = {.left_aligned = BIT(0)};
+    bool is_stacked = false;
+    LAYERS_FROM_TOP (layer, profile)
+        is_stacked |= has_layer_beneath(profile->layers[layer].measures);
+    print("\nBytes by layer%s\n",
+          is_stacked ? " (amplification is the next layer's bytes over this one's)" : "");
+    table_add(&table, "Layer\tRead\tReads\tMean\tWritten\tWrites\tMean\tOpens%s\n",
+              is_stacked ? "\tAmplification r/w" : "");
+    LAYERS_FROM_TOP (layer, profile) {
+        const uint64_t *measures = profile->layers[layer].measures;
+        table_add(&table, "%s", layers[layer].title);
+        add_transfers(&table, measures, READING);
+        add_transfers(&table, measures, WRITING);
+        table_add(&table, "\t%s", or_dash(human_count, measures[OPENS_MADE]).text);
+        if (has_layer_beneath(measures))
+            add_amplification(&table, measures);
+        table_add(&table, "\n");
+    }
+    table_print(&table);
+}
+
+static void print_time_by_layer(const struct profile *profile)
+{
+    struct table table = {.left_aligned = BIT(0)};
+    print("\nTime by layer, summed over ranks and threads (own time leaves out the layers "
+          "beneath)\n");
+    table_add(&table,
+              "Layer\tOwn\tShare\tWhole\tRead\tWrite\tSync\tLock\tDirectory\tMetadata\tFailed\n");
+    LAYERS_FROM_TOP (layer, profile) {
+        const uint64_t *measures = profile->layers[layer].measures;
+        table_add(&table, "%s\t%s\t%s\t%s", layers[layer].title,
+                  human_time(measures[OWN_TIME]).text,
+                  human_share(measures[OWN_TIME], profile->time).text,
+                  human_time(measures[WHOLE_TIME]).text);
+        for (enum measure measure = READ_TIME; measure <= FAILED_TIME; measure++)
+            table_add(&table, "\t%s", or_dash(human_time, measures[measure]).text);
+        table_add(&table, "\n");
+    }
+    table_print(&table);
+}
+
+static void add_file(struct table *table, const struct profile *profile,
+                     const struct file_cost *file, const char *name)
+{
+    size_t size = strlen(name);
+    table_add(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s", human_time(file->time).text,
+              human_share(file->time, profile->time).text,
+              or_dash(human_bytes, file->bytes[READING]).text,
+              or_dash(human_bytes, file->bytes[WRITING]).text,
+              or_dash(human_count, file->calls[READING] + file->calls[WRITING]).text,
+              or_dash(human_count, file->id ? file_cost_ranks(file) : 0).text,
+              size > LONGEST_NAME ? "..." : "");
+    text_append_escaped(&table->text, size > LONGEST_NAME
+                                          ? start_of_character(name + size - LONGEST_NAME + 3)
+                                          : name);
+    table_add(table, "\n");
+}
+
+static void add_remaining_files(struct table *table, const struct profile *profile)
+{
+    struct file_cost rest = {0};
+    struct buffer label = {0};
+    for (size_t place = MOST_FILES; place < profile_file_count(profile); place++) {
+        const struct file_cost *file = profile_file(profile, place);
+        rest.time += file->time;
+        for (enum direction way = 0; way < DIRECTIONS; way++) {
+            rest.bytes[way] += file->bytes[way];
+            rest.calls[way] += file->calls[way];
+        }
+    }
+    buffer_printf(&label, "(%zu more)", profile_file_count(profile) - MOST_FILES);
+    add_file(table, profile, &rest, buffer_text(&label));
+    buffer_free(&label);
+}
+
+static void print_files(const struct profile *profile)
+{
+    struct table table = {.left_aligned = BIT(6)};
+    print("\nFiles that cost most\n");
+    table_add(&table, "Time\tShare\tRead\tWritten\tCalls\tRanks\tFile\n");
+    for (size_t place = 0; place < min_u64(profile_file_count(profile), MOST_FILES); place++)
+        add_file(&table, profile, profile_file(profile, place),
+                 profile_name(profile, profile_file(profile, place)));
+    if (profile_file_count(profile) > MOST_FILES)
+        add_remaining_files(&table, profile);
+    if (profile->system.flags)
+        add_file(&table, profile, &profile->system, "(system files)");
+    table_print(&table);
+}
+
+/* A rank is named only if it is a quarter above the median, and by more than `noise`. */
+static void add_distribution(struct table *table, struct distribution over_ranks,
+                             struct words (*human)(uint64_t), uint64_t noise)
+{
+    table_add(table, "\t%s\t%s\t%s\t", human(over_ranks.least).text, human(over_ranks.median).text,
+              human(over_ranks.most).text);
+    if (over_ranks.most - over_ranks.median > max_u64(over_ranks.median / 4, noise))
+        table_add(table, "(rank %d)", over_ranks.most_rank);
+}
+
+static uint64_t noise_in_time(const struct job *job)
+{
+    const uint64_t *figure = job->figures.value;
+    return max_u64((figure[JOB_END] - figure[JOB_START]) / 20, NS_PER_SECOND / 20);
+}
+
+static void print_spread(const struct profile *profile)
+{
+    struct table table = {.left_aligned = BIT(0) | BIT(5) | BIT(9)};
+    unsigned rows = 0;
+    table_add(&table, "Layer\tRanks\tBusy: least\tmedian\tmost\t\tBytes: least\tmedian\tmost\t\n");
+    LAYERS_FROM_TOP (layer, profile) {
+        struct distribution busy = layer_distribution(&profile->layers[layer], rank_busy_time);
+        if (!busy.ranks)
+            continue;
+        table_add(&table, "%s\t%" PRIu64, layers[layer].title, busy.ranks);
+        add_distribution(&table, busy, human_time, noise_in_time(profile->job));
+        add_distribution(&table, layer_distribution(&profile->layers[layer], rank_bytes),
+                         human_bytes, 64 << 10);
+        table_add(&table, "\n");
+        rows++;
+    }
+    if (rows)
+        print("\nSpread over the ranks that used each layer (busy is wall time)\n");
+    else
+        table.text.size = 0;
+    table_print(&table);
+}
+
+void summary_print_text(const struct profile *profile, const struct filter *filter)
+{
+    print_job(profile->job);
+    print_notices(profile, filter);
+    if (!profile->files.size && !profile->system.flags) {
+        print("\nNo I/O was recorded.\n");
+        return;
+    }
+    print_verdict(profile);
+    print_time_by_layer(profile);
+    print_bytes_by_layer(profile);
+    print_files(profile);
+    if (profile->job->figures.value[JOB_RANKS] > 1)
+        print_spread(profile);
+}

@@ -1,0 +1,19 @@
+/* Columns that line up on a terminal. A zeroed table is empty. */
+#ifndef IOSONDE_TABLE_H
+#define IOSONDE_TABLE_H
+
+#include "common/buffer.h"
+
+/* Append rows to `text`: cells are separated by tabs, and each row ends in a newline. Only the last
+ * cell of a row may be other than ASCII. */
+struct table {
+    struct buffer text;
+    unsigned left_aligned; /* one bit for each such column */
+};
+
+#define table_add(table, ...) buffer_printf(&(table)->text, __VA_ARGS__)
+
+/* Also frees it. */
+void table_print(struct table *table);
+
+#endif
