@@ -1,7 +1,7 @@
 # The build tree has bin/ and lib/ as an installation does, so either can serve as a prefix.
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir) \
 	-DSYSCONFDIR='"$(sysconfdir)"' -DLIBDIR='"$(libdir)"'
-AM_CFLAGS = -std=gnu11 -Wall -Wextra -fPIC -fvisibility=hidden -fno-plt \
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -fPIC -fvisibility=hidden -fno-plt -fno-tree-vectorize \
 	-ffunction-sections -fdata-sections
 AM_LDFLAGS = -Wl,--gc-sections
 

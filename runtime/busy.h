@@ -21,7 +21,7 @@ ALWAYS_INLINE void busy_add(struct thread *thread, enum layer layer, unsigned ab
                             uint64_t end)
 {
     struct busy_ring *ring = &thread->busy;
-    if (__atomic_load_n(&process->is_threaded, __ATOMIC_RELAXED) &&
+    if (UNLIKELY(__atomic_load_n(&process->is_threaded, __ATOMIC_RELAXED)) &&
         (LIKELY(ring->head < ring->sweep_at) || busy_make_room(thread))) {
         ring->spans[ring->head % BUSY_RING_SIZE] =
             (struct busy_span){start, end << BUSY_LAYER_BITS | layer};

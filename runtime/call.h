@@ -29,7 +29,7 @@ struct call {
 ALWAYS_INLINE bool call_prepare(struct call *call, enum layer layer, bool always)
 {
     struct thread *thread = thread_get();
-    if (!thread || (!always && !(thread->layers & BIT(layer))))
+    if (UNLIKELY(!thread || (!always && !(thread->layers & BIT(layer)))))
         return false;
     call->target = (struct target){thread, NULL};
     call->bytes[READING] = call->bytes[WRITING] = 0;
@@ -80,7 +80,7 @@ ALWAYS_INLINE void call_leave(struct call *call)
 ALWAYS_INLINE bool call_on(struct call *call, enum module_id module, const struct spool_file *file)
 {
     call->target = target_for(call->target.thread, module, file);
-    return !call->error;
+    return LIKELY(!call->error);
 }
 
 ALWAYS_INLINE uint64_t call_duration(const struct call *call)
@@ -98,9 +98,9 @@ ALWAYS_INLINE void call_end(struct call *call)
     if (LIKELY(call->target.record && thread->layers & BIT(call->layer))) {
         if (UNLIKELY(call->error))
             call_count_failure(call);
-        if (frame->lower_time)
+        if (UNLIKELY(frame->lower_time))
             call_count_lower(call, frame);
-        if (call->depth > 1) {
+        if (UNLIKELY(call->depth > 1)) {
             caller->lower_time += max_u64(call_duration(call), 1);
             caller->lower_bytes[READING] += call->bytes[READING];
             caller->lower_bytes[WRITING] += call->bytes[WRITING];

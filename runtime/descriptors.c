@@ -3,7 +3,7 @@
 #include "common/sys.h"
 #include "runtime/names.h"
 
-struct descriptor *descriptor_pages[DESCRIPTOR_PAGES];
+struct descriptor first_descriptors[DESCRIPTORS_A_PAGE], *descriptor_pages[DESCRIPTOR_PAGES];
 
 static int end_of_table;
 

@@ -36,11 +36,13 @@ struct descriptor {
 
 enum { DESCRIPTORS_A_PAGE = 1024, DESCRIPTOR_PAGES = 16384 };
 
-extern struct descriptor *descriptor_pages[DESCRIPTOR_PAGES];
+extern struct descriptor first_descriptors[DESCRIPTORS_A_PAGE], *descriptor_pages[DESCRIPTOR_PAGES];
 
 /* NULL if nothing is known near it. */
 ALWAYS_INLINE struct descriptor *descriptor_at(int fd)
 {
+    if (LIKELY((unsigned)fd < DESCRIPTORS_A_PAGE))
+        return &first_descriptors[fd];
     unsigned page = (unsigned)fd / DESCRIPTORS_A_PAGE;
     struct descriptor *descriptors =
         page < DESCRIPTOR_PAGES ? __atomic_load_n(&descriptor_pages[page], __ATOMIC_ACQUIRE) : NULL;

@@ -35,4 +35,16 @@ ALWAYS_INLINE void tally_add(struct target target, struct tally *tally, uint64_t
         tally_change(target, tally, value);
 }
 
+void tally_add_lossy(struct tally *tally, uint64_t value, uint64_t count);
+
+/* Where values are random, the condition may be too, so it is then not a branch. */
+ALWAYS_INLINE void tally_add_if(struct target target, struct tally *tally, uint64_t value,
+                                bool condition)
+{
+    if (tally->is_lossy)
+        tally_add_lossy(tally, value & -(uint64_t)condition, condition);
+    else if (condition)
+        tally_add(target, tally, value);
+}
+
 #endif

@@ -11,8 +11,7 @@
 #include "runtime/clock.h"
 #include "runtime/descriptors.h"
 
-static struct process unstarted;
-struct process *process = &unstarted;
+union process_page process_page;
 struct settings settings;
 
 static uint64_t epochs;
@@ -30,14 +29,14 @@ static bool is_excluded_program(void)
     return program_is_launcher(program_invocation_short_name);
 }
 
-static void begin(struct process *state)
+static void begin(void)
 {
-    state->is_active = is_wanted;
-    state->layers = is_wanted ? settings.layers : 0;
-    state->pid = sys_getpid();
-    state->start_ns = clock_now_ns();
-    state->first_epoch = ++epochs;
-    __atomic_store_n(&state->epoch, state->first_epoch, __ATOMIC_RELEASE);
+    process->is_active = is_wanted;
+    process->layers = is_wanted ? settings.layers : 0;
+    process->pid = sys_getpid();
+    process->start_ns = clock_now_ns();
+    process->first_epoch = ++epochs;
+    __atomic_store_n(&process->epoch, process->first_epoch, __ATOMIC_RELEASE);
 }
 
 static void start_first_time(void)
@@ -45,14 +44,10 @@ static void start_first_time(void)
     clock_start();
     settings_load(&settings);
     SYS(SYS_fstat, 2, &first_stderr);
-    struct process *state = sys_allocate(sizeof *state);
-    is_wanted = state && settings.layers && !is_excluded_program();
-    if (state)
-        SYS(SYS_madvise, state, round_up(sizeof *state, 4096), MADV_WIPEONFORK);
+    SYS(SYS_madvise, &process_page, sizeof process_page, MADV_WIPEONFORK);
+    is_wanted = settings.layers && !is_excluded_program();
     has_started = true;
-    begin(state ? state : &unstarted);
-    if (state)
-        __atomic_store_n(&process, state, __ATOMIC_RELEASE);
+    begin();
 }
 
 void process_start_slowly(void)
@@ -64,7 +59,7 @@ void process_start_slowly(void)
         start_first_time();
     } else if (!process->epoch) {
         descriptors_after_fork();
-        begin(process);
+        begin();
     }
     lock_release(lock);
     errno = saved_errno;

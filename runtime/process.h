@@ -30,7 +30,19 @@ struct process {
     uint64_t swept_until;
 };
 
-extern struct process *process;
+#ifdef __x86_64__
+enum { LARGEST_PAGE = 4096 };
+#else
+enum { LARGEST_PAGE = 65536 };
+#endif
+
+extern union process_page {
+    struct process state;
+    _Alignas(LARGEST_PAGE) char bytes[LARGEST_PAGE];
+} process_page;
+
+static struct process *const process = &process_page.state;
+
 extern struct settings settings;
 
 void process_start_slowly(void);

@@ -41,7 +41,7 @@ struct spool_record *record_look_up(struct thread *thread, enum module_id module
 ALWAYS_INLINE struct cached_record *record_cache_slot(struct thread *thread, enum module_id module,
                                                       const struct spool_file *file)
 {
-    return &thread->held.cache[(file->id + module) % RECORD_CACHE_SIZE];
+    return &thread->held.cache[((uintptr_t)file / 8 + module) % RECORD_CACHE_SIZE];
 }
 
 /* `file` may be any thread's, from any store. */

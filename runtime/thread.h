@@ -7,11 +7,11 @@
 #include "common/index.h"
 #include "runtime/process.h"
 
-enum { MAX_DEPTH = 24, RECORD_CACHE_SIZE = 128, BUSY_RING_SIZE = 512, MAX_GROUP_SIZE = 256 };
+enum { MAX_DEPTH = 24, RECORD_CACHE_SIZE = 256, BUSY_RING_SIZE = 512, MAX_GROUP_SIZE = 256 };
 
 /* A call in progress. */
 struct frame {
-    uintptr_t stack; /* shows that a longjmp has left the frame behind */
+    _Alignas(64) uintptr_t stack; /* shows that a longjmp has left the frame behind */
     uint64_t start;
     unsigned layer, layers; /* the second has a bit for this frame's and those above it */
     uint64_t lower_time, lower_bytes[DIRECTIONS];
@@ -91,7 +91,7 @@ ALWAYS_INLINE bool thread_is_current(const struct thread *thread)
 
 ALWAYS_INLINE bool thread_is_ready(const struct thread *thread)
 {
-    return thread && thread_is_current(thread) && !thread->is_updating;
+    return LIKELY(thread) && LIKELY(thread_is_current(thread)) && LIKELY(!thread->is_updating);
 }
 
 struct thread *thread_attach(void);

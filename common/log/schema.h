@@ -97,9 +97,13 @@ extern const char *const size_bucket_names[SIZE_BUCKETS];
 /* Darshan's request size ranges. Each includes its upper end. */
 static inline unsigned size_bucket(uint64_t size)
 {
-    return (unsigned)((size > 100) + (size > 1 << 10) + (size > 10 << 10) + (size > 100 << 10) +
-                      (size > 1 << 20) + (size > 4 << 20) + (size > 10 << 20) + (size > 100 << 20) +
-                      (size > 1 << 30));
+    static const uint64_t ends[SIZE_BUCKETS] = {100,     1 << 10,   10 << 10, 100 << 10,
+                                                1 << 20, 4 << 20,   10 << 20, 100 << 20,
+                                                1 << 30, UINT64_MAX};
+    /* By the highest bit of the size: the first range that it can be in. */
+    static const char first[] = "0000000111122233344445567778888999999999999999999999999999999999";
+    unsigned bucket = (unsigned)(first[63 - __builtin_clzll(size | 1)] - '0');
+    return bucket + (size > ends[bucket]);
 }
 
 #endif

@@ -43,11 +43,14 @@ static void add_tallied(struct harvest *harvest, unsigned row, uint64_t value, u
 static void add_overflow(struct harvest *harvest, unsigned row, const struct tally_overflow *rest)
 {
     const struct row *about = &harvest->counters.module->rows[row];
-    if (about->kind == ROW_TOP)
-        counters_add(&harvest->counters, row, TOP_UNTALLIED, rest->nonzero);
-    else if (about->keys == KEYS_SIZE)
-        for (unsigned bucket = 0; bucket < SIZE_BUCKETS; bucket++)
-            counters_add(&harvest->counters, row, bucket, rest->by_bucket[bucket]);
+    for (unsigned bucket = 0; bucket < SIZE_BUCKETS; bucket++) {
+        uint64_t count = rest->by_bucket[bucket];
+        if (about->kind == ROW_TOP)
+            counters_add(&harvest->counters, row, TOP_UNTALLIED,
+                         count - (bucket ? 0 : min_u64(count, rest->zeroes)));
+        else if (about->keys == KEYS_SIZE)
+            counters_add(&harvest->counters, row, bucket, count);
+    }
 }
 
 static void add_tally(struct harvest *harvest, unsigned row, const struct tally *tally)
@@ -55,12 +58,12 @@ static void add_tally(struct harvest *harvest, unsigned row, const struct tally 
     if (tally->count)
         add_tallied(harvest, row, tally->value, tally->count);
     const struct tally_table *table = spool_follow(&harvest->view, &tally->table, sizeof *table);
-    if (!table || table->capacity > TALLY_CAPACITY ||
+    if (!table || table->capacity > TALLY_LOSSY ||
         !spool_span(&harvest->view, table, tally_table_size(table->capacity)))
         return;
     for (unsigned i = 0; i < table->used && i < table->capacity; i++)
         add_tallied(harvest, row, table->entries[i].value, table->entries[i].count);
-    if (table->capacity == TALLY_CAPACITY)
+    if (table->capacity == TALLY_LOSSY)
         add_overflow(harvest, row, tally_overflow(table));
 }
 

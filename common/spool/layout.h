@@ -117,40 +117,37 @@ struct spool_record {
 struct tally {
     uint64_t value, count;
     spool_ref table;
+    bool is_lossy;
 };
 
-enum { TALLY_CAPACITY = 64 };
+/* A table of up to TALLY_EXACT entries has every value. The one larger size has the common ones. */
+enum { TALLY_EXACT = 64, TALLY_LOSSY = 128, TALLY_WAYS = 4 };
 
 struct tally_entry {
     uint64_t value, count;
 };
 
-/* What a full table had no room for. Sizes can still be put in their ranges exactly. */
+/* Follows the entries of a lossy table. Sizes can still be put in their ranges exactly. */
 struct tally_overflow {
-    uint64_t pressure, nonzero;
-    uint64_t by_bucket[SIZE_BUCKETS];
+    uint64_t by_bucket[SIZE_BUCKETS], zeroes;
+    uint32_t turned_away[TALLY_LOSSY / TALLY_WAYS];
 };
 
-/* Followed by a byte of hash for each entry, and at TALLY_CAPACITY by a tally_overflow. */
+/* In an exact table, a byte of hash for each entry follows the entries. */
 struct tally_table {
-    uint16_t capacity, used, hand;
+    uint32_t capacity, used;
     struct tally_entry entries[];
 };
 
-static inline uint8_t *tally_tags(const struct tally_table *table)
-{
-    return (uint8_t *)(table->entries + table->capacity);
-}
-
 static inline struct tally_overflow *tally_overflow(const struct tally_table *table)
 {
-    return (struct tally_overflow *)(tally_tags(table) + TALLY_CAPACITY);
+    return (struct tally_overflow *)(table->entries + TALLY_LOSSY);
 }
 
 static inline size_t tally_table_size(size_t capacity)
 {
-    return sizeof(struct tally_table) + capacity * (sizeof(struct tally_entry) + 1) +
-           (capacity == TALLY_CAPACITY ? sizeof(struct tally_overflow) : 0);
+    return sizeof(struct tally_table) + capacity * sizeof(struct tally_entry) +
+           (capacity == TALLY_LOSSY ? sizeof(struct tally_overflow) : round_up(capacity, 8));
 }
 
 #endif

@@ -48,7 +48,7 @@ class Wrapper:
         if not self.returns:
             return "0"
         failed = "!result" if "*" in self.function.result else "result < 0"
-        return f"{failed} ? errno : 0"
+        return f"UNLIKELY({failed}) ? errno : 0"
 
     @property
     def forward(self) -> str:
@@ -71,7 +71,7 @@ class Wrapper:
         condition = self.function.clause("only_if") or "true"
         return [
             "struct call frame, *call = &frame;",
-            f"if (!({condition}) || !call_prepare(call, {layer}, {always}))",
+            f"if (UNLIKELY(!({condition}) || !call_prepare(call, {layer}, {always})))",
             f"    {self.leave_with(self.forward)}",
             *self.statement("before"),
             "call_enter(call);",

@@ -8,5 +8,6 @@ lib_libiosonde_so_SOURCES += \
 	modules/posix/metadata.c \
 	modules/posix/posix.h \
 	modules/posix/syscalls.c \
+	modules/posix/transfer.h \
 	generated/modules/posix/posix-wrappers.c \
 	generated/modules/posix/queues-wrappers.c

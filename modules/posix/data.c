@@ -1,46 +1,15 @@
 /* Calls that move bytes, or the offset. */
 #include "common/sys.h"
 #include "modules/posix/posix.h"
-#include "runtime/transfer.h"
-
-ALWAYS_INLINE bool is_aligned(uint64_t offset, uint32_t block_size)
-{
-    if (LIKELY(!(block_size & (block_size - 1))))
-        return !block_size || !(offset & (block_size - 1));
-    return offset % block_size == 0;
-}
-
-/* Darshan's rules, in which a last byte of 0 also stands for "no call yet". */
-ALWAYS_INLINE void count_transfer(struct call *call, enum direction direction, uint64_t bytes,
-                                  uintptr_t addresses, uint64_t offset, uint32_t block_size)
-{
-    transfer_count(call, direction, bytes, offset);
-    struct placement *placement = placement_of(call->target, direction);
-    int64_t last = (int64_t)placement->last_byte, gap = (int64_t)offset - last - 1;
-    placement->last_byte = offset + bytes - 1;
-    placement->sequential += gap >= 0;
-    placement->consecutive += gap == 0;
-    placement->unaligned += !is_aligned(offset, block_size);
-    if (gap > 0 && last)
-        tally_add(call->target, &placement->strides, (uint64_t)gap);
-    if (LIKELY(addresses))
-        tally_add(call->target, &placement->buffers, (uint64_t)__builtin_ctzll(addresses));
-}
-
-void posix_count_transfer(struct call *call, enum direction direction, uint64_t bytes,
-                          uintptr_t addresses, uint64_t offset, uint32_t block_size)
-{
-    count_transfer(call, direction, bytes, addresses, offset, block_size);
-}
 
 static uint64_t back_from(long end, uint64_t bytes)
 {
     return (uint64_t)end - min_u64((uint64_t)end, bytes);
 }
 
-/* Where a call that has just moved `bytes` began. On Linux even pwrite appends under O_APPEND. */
-NEVER_INLINE uint64_t ask_kernel(struct descriptor *descriptor, int fd, enum direction direction,
-                                 uint64_t bytes, off_t offset)
+/* On Linux even pwrite appends under O_APPEND. */
+uint64_t posix_ask_offset(struct descriptor *descriptor, int fd, enum direction direction,
+                          uint64_t bytes, off_t offset)
 {
     struct stat status = {0};
     bool appends = offset == AT_END || (direction == WRITING && descriptor && descriptor->appends);
@@ -55,32 +24,14 @@ NEVER_INLINE uint64_t ask_kernel(struct descriptor *descriptor, int fd, enum dir
     return back_from((long)descriptor->offset, bytes);
 }
 
-ALWAYS_INLINE void transfer(struct call *call, enum direction direction, ssize_t result, int fd,
-                            uintptr_t addresses, off_t offset)
-{
-    struct descriptor *descriptor = descriptor_at(fd);
-    const struct spool_file *file = descriptor ? descriptor->file : NULL;
-    if (UNLIKELY(!file))
-        file = descriptor_file(call, fd);
-    if (!call_on(call, MODULE_POSIX, file))
-        return;
-    uint64_t bytes = (uint64_t)result, start = (uint64_t)offset;
-    if (UNLIKELY(!descriptor || offset < AT_CURSOR ||
-                 (offset == AT_CURSOR ? descriptor->asks_kernel : descriptor->appends)))
-        start = ask_kernel(descriptor, fd, direction, bytes, offset);
-    else if (offset == AT_CURSOR)
-        start = __atomic_fetch_add(&descriptor->offset, bytes, __ATOMIC_RELAXED);
-    count_transfer(call, direction, bytes, addresses, start, file->block_size);
-}
-
 void posix_read(struct call *call, ssize_t result, int fd, uintptr_t addresses, off_t offset)
 {
-    transfer(call, READING, result, fd, addresses, offset);
+    posix_transfer(call, READING, result, fd, addresses, offset);
 }
 
 void posix_write(struct call *call, ssize_t result, int fd, uintptr_t addresses, off_t offset)
 {
-    transfer(call, WRITING, result, fd, addresses, offset);
+    posix_transfer(call, WRITING, result, fd, addresses, offset);
 }
 
 uintptr_t posix_addresses(const struct iovec *vector, int count)

@@ -8,7 +8,7 @@
 #include <linux/aio_abi.h>
 #include <sys/uio.h>
 
-#include "runtime/descriptors.h"
+#include "modules/posix/transfer.h"
 #include "runtime/names.h"
 
 /* ---- handles.c: descriptors come and go */
@@ -27,17 +27,10 @@ void posix_close_directory(struct call *call, const struct spool_file *file);
 
 /* ---- data.c: bytes move */
 
-/* In place of an offset. */
-enum { AT_CURSOR = -1, AT_END = -2, AT_END_MOVING = -3 };
-
-/* `addresses` is the buffer's address, those of several buffers or-ed together, or 0 for none. */
+/* posix_transfer, not inlined. */
 void posix_read(struct call *call, ssize_t result, int fd, uintptr_t addresses, off_t offset);
 void posix_write(struct call *call, ssize_t result, int fd, uintptr_t addresses, off_t offset);
 uintptr_t posix_addresses(const struct iovec *vector, int count);
-
-/* Counts a transfer of the call's target at a known offset. */
-void posix_count_transfer(struct call *call, enum direction direction, uint64_t bytes,
-                          uintptr_t addresses, uint64_t offset, uint32_t block_size);
 
 void posix_copy(struct call *call, ssize_t result, int from, const off_t *from_offset, int to,
                 const off_t *to_offset);

@@ -61,7 +61,7 @@ kind fileno
 
 kind read
     only_if descriptor_is_watched(fd)
-    after   posix_read(call, result, fd, (uintptr_t)buffer, offset)
+    after   posix_transfer(call, READING, result, fd, (uintptr_t)buffer, offset)
     let     offset = AT_CURSOR
     ssize_t {,__}read(int fd, void *buffer, size_t size);
     ssize_t __read_chk(int fd, void *buffer, size_t size, size_t capacity);
@@ -69,7 +69,7 @@ kind read
     ssize_t __pread{,64}_chk(int fd, void *buffer, size_t size, off_t offset, size_t capacity);
 
 kind write like read
-    after posix_write(call, result, fd, (uintptr_t)buffer, offset)
+    after posix_transfer(call, WRITING, result, fd, (uintptr_t)buffer, offset)
     ssize_t {,__}write(int fd, const void *buffer, size_t size);
     ssize_t pwrite{,64}|__pwrite64(int fd, const void *buffer, size_t size, off_t offset);
 
