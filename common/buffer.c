@@ -8,6 +8,24 @@
 
 enum { FIRST_CAPACITY = 64 << 10, READ_STEP = 16 << 10 };
 
+/* Small buffers come and go often, and mapping one costs far more than using it. */
+static char *spares[8];
+
+static char *allocate(size_t capacity)
+{
+    char *data = NULL;
+    for (size_t i = 0; !data && capacity == FIRST_CAPACITY && i < COUNT_OF(spares); i++)
+        data = __atomic_exchange_n(&spares[i], NULL, __ATOMIC_ACQUIRE);
+    return data ? data : sys_allocate(capacity);
+}
+
+static void release(char *data, size_t capacity)
+{
+    for (size_t i = 0; data && capacity == FIRST_CAPACITY && i < COUNT_OF(spares); i++)
+        data = __atomic_exchange_n(&spares[i], data, __ATOMIC_ACQ_REL);
+    sys_release(data, capacity);
+}
+
 bool buffer_grow(struct buffer *buffer, size_t room)
 {
     size_t capacity =
@@ -16,7 +34,7 @@ bool buffer_grow(struct buffer *buffer, size_t room)
     if (room < SIZE_MAX / 4)
         data = buffer->data ? sys_mapping(SYS(SYS_mremap, buffer->data, buffer->capacity, capacity,
                                               MREMAP_MAYMOVE))
-                            : sys_allocate(capacity);
+                            : allocate(capacity);
     if (!data) {
         buffer->failed = true;
         return false;
@@ -95,6 +113,6 @@ const char *buffer_text(struct buffer *buffer)
 
 void buffer_free(struct buffer *buffer)
 {
-    sys_release(buffer->data, buffer->capacity);
+    release(buffer->data, buffer->capacity);
     *buffer = (struct buffer){0};
 }

@@ -60,6 +60,7 @@ static struct mount_table *parse_table(struct buffer text)
     if (!parsed || !buffer_append(&parsed->words, text.data, text.size))
         return NULL;
     parsed->text = text;
+    buffer_text(&parsed->words);
     for (char *rest = parsed->words.data; rest;)
         parsed->count += parse_mount(&parsed->mounts[parsed->count], strsep(&rest, "\n"));
     return parsed;
