@@ -1,0 +1,27 @@
+UNIT_TESTS =
+UNIT_TESTS += test/unit/varint.unit
+
+SCRIPT_TESTS =
+SCRIPT_TESTS += test/run.t
+
+TESTS = $(UNIT_TESTS) $(SCRIPT_TESTS)
+TEST_EXTENSIONS = .t .unit
+T_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+UNIT_LOG_DRIVER = $(T_LOG_DRIVER)
+AM_TESTS_ENVIRONMENT = export IOSONDE_BUILD='$(abs_builddir)';
+
+check_SCRIPTS = $(UNIT_TESTS)
+CLEANFILES += $(UNIT_TESTS)
+EXTRA_DIST += $(SCRIPT_TESTS) test/lib.sh test/programs $(wildcard $(srcdir)/test/unit/*.[ch]) \
+	$(wildcard $(srcdir)/test/*.py)
+
+# A unit test of the runtime or the command includes the source that it needs.
+test/unit/%.unit: test/unit/%.c common/libcommon.a lib/libiosonde.so bin/iosonde
+	@$(MKDIR_P) test/unit
+	$(AM_V_CCLD)$(COMPILE) $(LDFLAGS) $(AM_LDFLAGS) -pthread -o $@ $< common/libcommon.a $(ZLIB_LIBS) -lm
+
+unit-tests: $(UNIT_TESTS)
+.PHONY: unit-tests
+
+clean-local:
+	rm -rf test/scratch

@@ -1,0 +1,89 @@
+# shellcheck shell=bash
+# What every end-to-end test starts with. A test runs alone from anywhere: test/NAME.t [-v] [-d].
+# IOSONDE_BUILD names the build tree or installation under test; the default is build/.
+
+SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+BUILD=$(cd "${IOSONDE_BUILD:-$SOURCE/build}" && pwd) || exit 1
+LIBRARY=$BUILD/lib/libiosonde.so
+PATH=$BUILD/bin:$PATH
+unset "${!IOSONDE_@}" "${!RECORDER_@}" "${!DARSHAN_@}" "${!DXT_@}" LD_PRELOAD
+export SOURCE BUILD LIBRARY
+
+SHARNESS_TEST_DIRECTORY=$BUILD/test/scratch
+mkdir -p "$SHARNESS_TEST_DIRECTORY"
+set -- --chain-lint "$@"
+# shellcheck source=/dev/null
+. "${SHARNESS:-/usr/share/sharness/sharness.sh}"
+
+# A test's spools must not meet those of other tests, or of real jobs.
+IOSONDE_SPOOL_DIR=$(mktemp -d /dev/shm/iosonde-test.XXXXXX)
+export IOSONDE_SPOOL_DIR
+cleanup "rm -rf '$IOSONDE_SPOOL_DIR'"
+HERE=$(pwd -P)
+export HERE
+
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+
+# The installed MPIs, by Debian's suffix: use mpicc.$mpi and mpiexec.$mpi.
+MPIS=()
+for mpi in mpich openmpi; do
+    if command -v "mpicc.$mpi" >/dev/null; then
+        MPIS+=("$mpi")
+        test_set_prereq "${mpi^^}"
+    fi
+done
+for tool in strace python3 gfortran g++; do
+    command -v "$tool" >/dev/null && test_set_prereq "$(tr a-z+ A-ZX <<<"$tool")"
+done
+
+# compile NAME [FLAG...]: builds test/programs/NAME.c as ./NAME
+compile() {
+    "${CC:-cc}" -std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra -Werror -pthread -I"$SOURCE" \
+        "$SOURCE/test/programs/$1.c" -o "$1" "${@:2}"
+}
+
+# compile_mpi MPI NAME [FLAG...]: builds it as ./NAME.MPI
+compile_mpi() {
+    CC=mpicc.$1 compile "${@:2}" && mv "$2" "$2.$1"
+}
+
+# launch MPI RANKS COMMAND...: the library is preloaded into the ranks alone, as a site would do it
+launch() {
+    timeout 120 "mpiexec.$1" -n "$2" env LD_PRELOAD="$LIBRARY" "${@:3}"
+}
+
+# counter LOG COUNTER [GLOB]: the counter summed over the records whose name matches
+counter() {
+    iosonde parse ${3:+--file "$3"} "$1" |
+        awk -F '\t' -v name="$2" '$4 == name { sum += $5; real += $5 ~ /\./ }
+            END { printf real ? "%.6f\n" : "%.0f\n", sum }'
+}
+
+# expect_counters LOG GLOB COUNTER=VALUE...
+expect_counters() {
+    local pair found status=0
+    iosonde parse --file "$2" "$1" >/dev/null || return 1
+    for pair in "${@:3}"; do
+        found=$(counter "$1" "${pair%%=*}" "$2")
+        if [ "$found" != "${pair#*=}" ]; then
+            echo "$2: ${pair%%=*} is $found, not ${pair#*=}" >&2
+            status=1
+        fi
+    done
+    return $status
+}
+
+# expect_listed LOG FILE: checks each "GLOB COUNTER=VALUE..." line, as a test program prints them
+expect_listed() {
+    local words status=0
+    test -s "$2" || return 1
+    while read -r -a words; do
+        expect_counters "$1" "${words[@]}" || status=1
+    done <"$2"
+    return $status
+}
+
+no_spools_are_left() {
+    test -z "$(ls -A "$IOSONDE_SPOOL_DIR")"
+}
