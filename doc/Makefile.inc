@@ -1,0 +1,11 @@
+EXTRA_DIST += doc/examples $(wildcard $(srcdir)/doc/*.md)
+
+# The page's tables are generated; what comes before their marker is written by hand.
+CLEANFILES += counters.md
+counters.md: doc/counters.md $(ALL_TABLES) $(GENERATOR)
+	$(AM_V_GEN)sed '/^<!-- Generated/q' $(srcdir)/doc/counters.md >$@.new && echo >>$@.new && \
+		$(GENERATE) manual $(TABLE_PATHS) >>$@.new && mv $@.new $@
+
+update-manual: counters.md
+	cp counters.md $(srcdir)/doc/counters.md
+.PHONY: update-manual
