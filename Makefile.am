@@ -4,6 +4,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir) \
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -fPIC -fvisibility=hidden -fno-plt -fno-tree-vectorize \
 	-ffunction-sections -fdata-sections
 AM_LDFLAGS = -Wl,--gc-sections
+ARFLAGS = cr
 
 BUILT_SOURCES =
 CLEANFILES =

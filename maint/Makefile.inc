@@ -12,7 +12,7 @@ ALL_TABLES = runtime/shared.counters $(COUNTER_TABLES) runtime/heatmap.counters
 TABLE_PATHS = $(addprefix $(srcdir)/,$(ALL_TABLES))
 
 BUILT_SOURCES += generated/counters.h generated/schema.c $(SPECS:%.spec=generated/%-wrappers.c)
-EXTRA_DIST += $(GENERATOR) $(SPECS) $(ALL_TABLES)
+EXTRA_DIST += $(GENERATOR) $(SPECS) $(ALL_TABLES) maint/check maint/demo maint/setup.sh
 
 generated/%-wrappers.c: %.spec $(GENERATOR)
 	$(AM_V_GEN)$(GENERATE) wrappers $< -o $@

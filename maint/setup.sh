@@ -64,5 +64,5 @@ build() {
 
 # run_make DIRECTORY [TARGET...]
 run_make() {
-    make -s -j"$(nproc)" -C "$@"
+    make -s -j"$(nproc)" -C "$@" | sed -u '/^  [A-Z]\{2,4\}  /d' # not a line for each file
 }

@@ -12,8 +12,10 @@ export SOURCE BUILD LIBRARY
 SHARNESS_TEST_DIRECTORY=$BUILD/test/scratch
 mkdir -p "$SHARNESS_TEST_DIRECTORY"
 set -- --chain-lint "$@"
+SHARNESS=${SHARNESS:-/usr/share/sharness/sharness.sh}
+SHARNESS_TEST_SRCDIR=$(dirname "$SHARNESS") # where newer versions look for their other files
 # shellcheck source=/dev/null
-. "${SHARNESS:-/usr/share/sharness/sharness.sh}"
+. "$SHARNESS"
 
 # A test's spools must not meet those of other tests, or of real jobs.
 IOSONDE_SPOOL_DIR=$(mktemp -d /dev/shm/iosonde-test.XXXXXX)
