@@ -125,6 +125,7 @@ void descriptors_forget(unsigned first, unsigned last)
 
 void descriptors_share(void)
 {
+    names_have_changed(); /* the child may move directories and make links */
     for (int fd = 0; fd < descriptors_end(); fd++) {
         struct descriptor *descriptor = descriptor_at(fd);
         if (descriptor && descriptor->state == DESCRIPTOR_FILE)

@@ -309,13 +309,22 @@ static const struct spool_file *look_up_slowly(const struct call *call, struct l
     return resolve(lookup, path, last) ? admit(lookup, path) : file_unnamed(call);
 }
 
+/* The kernel may refuse another argument before it looks at the path. */
+bool path_is_readable(const struct call *call, const char *path)
+{
+    char byte;
+    if (!path || !call->error || call->error == ENOENT || call->error == EEXIST)
+        return true;
+    return call->error != EFAULT && SYS(SYS_readlinkat, -1, path, &byte, 1) != -EFAULT;
+}
+
 const struct spool_file *file_at(const struct call *call, int directory, const char *path,
                                  enum last_link last)
 {
     struct lookup lookup = lookup_for(call);
     if (UNLIKELY(lookup.thread->is_starting_mpi))
         return file_unlogged(call);
-    if (call->error == EFAULT || call->error == ENAMETOOLONG)
+    if (call->error == ENAMETOOLONG || !path_is_readable(call, path))
         return file_unnamed(call);
     if (!path || !*path)
         return descriptor_file(call, directory);

@@ -70,7 +70,7 @@ static void withdraw(struct call *call, const void *key)
         upkeep_of(target_for(call->target.thread, MODULE_POSIX, request.file))->aio_ends++;
 }
 
-void posix_aio_waited(struct call *call, const struct aio_batch *batch)
+static void count_wait(struct call *call, const struct aio_batch *batch)
 {
     if (batch->fd >= 0 && call_on(call, MODULE_POSIX, descriptor_file(call, batch->fd)))
         transfer_count_time(call, batch->direction);
@@ -99,7 +99,7 @@ void posix_aio_started(struct call *call, const struct aiocb *request,
 {
     if (call->error)
         withdraw(call, request);
-    posix_aio_waited(call, batch);
+    count_wait(call, batch);
 }
 
 void posix_aio_expect_list(struct aio_batch *batch, struct aiocb *const *requests, int count)
@@ -122,17 +122,32 @@ static bool take_finished(const struct aiocb *aiocb, struct pending *request, in
            handle_take(&requests_in_flight, (uintptr_t)aiocb, request, sizeof *request);
 }
 
-void posix_aio_started_list(struct call *call, const struct aio_batch *batch,
-                            struct aiocb *const *requests, int count, int wait)
+static void count_finished(struct call *call, struct aiocb *const *requests, int count)
 {
     struct pending request;
     int64_t result;
-    for (int i = 0; wait == LIO_WAIT && i < count; i++)
+    for (int i = 0; i < count; i++)
         if (take_finished(requests[i], &request, &result))
             count_end(call, &request, result);
+}
+
+void posix_aio_suspended(struct call *call, const struct aio_batch *batch,
+                         struct aiocb *const *requests, int count)
+{
+    count_finished(call, requests, count);
+    count_wait(call, batch);
+}
+
+void posix_aio_started_list(struct call *call, const struct aio_batch *batch,
+                            struct aiocb *const *requests, int count, int wait)
+{
+    if (wait == LIO_WAIT)
+        count_finished(call, requests, count);
+    for (int i = 0; wait != LIO_WAIT && wait != LIO_NOWAIT && i < count; i++)
+        withdraw(call, requests[i]);
     if (call->error == EIO) /* it only says that one of the requests failed */
         call->error = 0;
-    posix_aio_waited(call, batch);
+    count_wait(call, batch);
 }
 
 bool posix_aio_find_awaited(struct aio_batch *batch, struct aiocb *const *requests, int count)
@@ -186,7 +201,7 @@ void posix_queue_submitted(struct call *call, const struct aio_batch *batch,
 {
     for (long i = accepted < 0 ? 0 : accepted; i < count; i++)
         withdraw(call, requests[i]);
-    posix_aio_waited(call, batch);
+    count_wait(call, batch);
 }
 
 void posix_queue_reaped(struct call *call, const struct io_event *events, long count)

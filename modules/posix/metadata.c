@@ -69,7 +69,8 @@ void posix_on_descriptor(struct call *call, int fd, enum operation operation)
 void posix_on_path(struct call *call, int directory, const char *path, enum last_link last,
                    enum operation operation)
 {
-    bool is_on_descriptor = call->error != EFAULT && (!path || !*path) && directory != AT_FDCWD;
+    bool is_on_descriptor =
+        directory != AT_FDCWD && path_is_readable(call, path) && (!path || !*path);
     if (!is_on_descriptor || descriptor_is_watched(directory))
         posix_on_file(call, file_at(call, directory, path, last), operation);
 }

@@ -32,6 +32,12 @@ void posix_read(struct call *call, ssize_t result, int fd, uintptr_t addresses, 
 void posix_write(struct call *call, ssize_t result, int fd, uintptr_t addresses, off_t offset);
 uintptr_t posix_addresses(const struct iovec *vector, int count);
 
+/* For the offset and flags of pwritev2. */
+static inline off_t posix_write_offset(off_t offset, int flags)
+{
+    return !(flags & RWF_APPEND) ? offset : offset == AT_CURSOR ? AT_END_MOVING : AT_END;
+}
+
 void posix_copy(struct call *call, ssize_t result, int from, const off_t *from_offset, int to,
                 const off_t *to_offset);
 void posix_seek(struct call *call, off_t result, int fd);
@@ -88,7 +94,8 @@ void posix_aio_expect_list(struct aio_batch *batch, struct aiocb *const *request
 void posix_aio_started_list(struct call *call, const struct aio_batch *batch,
                             struct aiocb *const *requests, int count, int wait);
 bool posix_aio_find_awaited(struct aio_batch *batch, struct aiocb *const *requests, int count);
-void posix_aio_waited(struct call *call, const struct aio_batch *batch);
+void posix_aio_suspended(struct call *call, const struct aio_batch *batch,
+                         struct aiocb *const *requests, int count);
 void posix_aio_check(const struct aiocb *request);
 
 void posix_queue_expect(struct aio_batch *batch, struct iocb *const *requests, long count);

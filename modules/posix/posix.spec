@@ -84,7 +84,7 @@ kind write_vector like read
     ssize_t writev(int fd, const struct iovec *vector, int count);
     ssize_t pwritev{,64}(int fd, const struct iovec *vector, int count, off_t offset);
     ssize_t pwritev2|pwritev64v2(int fd, const struct iovec *vector, int count, off_t place, int flags); \
-        offset = flags & RWF_APPEND ? (place == AT_CURSOR ? AT_END_MOVING : AT_END) : place
+        offset = posix_write_offset(place, flags)
 
 kind print like write
     let   buffer = NULL
@@ -235,7 +235,7 @@ kind rename
 kind change_directory
     mode  always
     after posix_change_directory(call, directory, path)
-    int chdir(const char *path); directory = AT_FDCWD
+    int chdir|chroot(const char *path); directory = AT_FDCWD
     int fchdir(int directory); path = NULL
 
 # ---- Directory streams and walks
@@ -310,7 +310,7 @@ kind aio_sync like on_descriptor
 kind aio_wait
     state   struct aio_batch
     only_if posix_aio_find_awaited(state, requests, count)
-    after   posix_aio_waited(call, state)
+    after   posix_aio_suspended(call, state, requests, count)
     error   0
     int aio_suspend{,64}(struct aiocb *const *requests, int count, const void *timeout);
 

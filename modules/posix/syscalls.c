@@ -11,6 +11,12 @@ bool posix_syscall_matters(const struct call *call, long number, long first_argu
     case SYS_write:
     case SYS_pread64:
     case SYS_pwrite64:
+    case SYS_readv:
+    case SYS_writev:
+    case SYS_preadv:
+    case SYS_pwritev:
+    case SYS_preadv2:
+    case SYS_pwritev2:
     case SYS_lseek:
     case SYS_fsync:
     case SYS_fdatasync:
@@ -33,6 +39,8 @@ bool posix_syscall_matters(const struct call *call, long number, long first_argu
     case SYS_statx:
     case SYS_renameat2:
     case SYS_copy_file_range:
+    case SYS_splice:
+    case SYS_sendfile:
         return true;
     default:
         return false;
@@ -49,21 +57,35 @@ void posix_before_syscall(long number, const long *arguments, struct syscall_sta
         posix_queue_expect(&state->batch, (void *)arguments[2], arguments[2] ? arguments[1] : 0);
 }
 
+static uintptr_t vector_addresses(long result, const long *word)
+{
+    return result < 0 ? 0 : posix_addresses((void *)word[1], (int)word[2]);
+}
+
 static bool after_descriptor_call(struct call *call, long result, long number, const long *word)
 {
     int fd = (int)word[0];
-    bool has_offset = number == SYS_pread64 || number == SYS_pwrite64;
+    bool has_cursor =
+        number == SYS_read || number == SYS_write || number == SYS_readv || number == SYS_writev;
+    off_t offset = has_cursor ? AT_CURSOR : word[3];
     if (number == SYS_read || number == SYS_pread64)
-        posix_read(call, result, fd, (uintptr_t)word[1], has_offset ? word[3] : AT_CURSOR);
+        posix_read(call, result, fd, (uintptr_t)word[1], offset);
     else if (number == SYS_write || number == SYS_pwrite64)
-        posix_write(call, result, fd, (uintptr_t)word[1], has_offset ? word[3] : AT_CURSOR);
+        posix_write(call, result, fd, (uintptr_t)word[1], offset);
+    else if (number == SYS_readv || number == SYS_preadv || number == SYS_preadv2)
+        posix_read(call, result, fd, vector_addresses(result, word), offset);
+    else if (number == SYS_writev || number == SYS_pwritev || number == SYS_pwritev2)
+        posix_write(call, result, fd, vector_addresses(result, word),
+                    posix_write_offset(offset, number == SYS_pwritev2 ? (int)word[5] : 0));
+    else if (number == SYS_sendfile)
+        posix_copy(call, result, (int)word[1], (void *)word[2], fd, NULL);
     else if (number == SYS_lseek)
         posix_seek(call, result, fd);
     else if (number == SYS_fsync || number == SYS_fdatasync)
         posix_on_descriptor(call, fd, number == SYS_fsync ? OP_FSYNC : OP_FDATASYNC);
     else if (number == SYS_getdents64)
         posix_on_descriptor(call, fd, OP_READ_DIRECTORY);
-    else if (number == SYS_copy_file_range)
+    else if (number == SYS_copy_file_range || number == SYS_splice)
         posix_copy(call, result, fd, (void *)word[1], (int)word[2], (void *)word[3]);
     else
         return false;

@@ -12,10 +12,18 @@ void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *buffer, int execute);
 
 static off_t (*real_ftello)(FILE *);
 
+/* Or else the child would count those bytes too. Another thread's stream cannot be read safely. */
+static void catch_up_before_fork(void)
+{
+    if (__libc_single_threaded)
+        streams_catch_up();
+}
+
 __attribute__((constructor(104))) static void prepare_streams(void)
 {
     real_ftello = next_look_up("ftello");
     output_before_gathering(streams_catch_up);
+    pthread_atfork(catch_up_before_fork, NULL, NULL);
 }
 
 static void mark(struct descriptor *descriptor, const FILE *stream)

@@ -103,9 +103,13 @@ kind write_message like write_wide
     let bytes = 0; stream = stderr
     void perror(const char *text);
     void psignal(int number, const char *text);
-    void warn(const char *format, ...); next = vwarn
-    void warnx(const char *format, ...); next = vwarnx
+    void psiginfo(const void *signal, const char *text);
     void vwarn{,x}(const char *format, va_list list);
+
+kind write_entry like write_wide
+    let bytes = 0
+    int putpwent|putgrent|putspent|putsgent(const void *entry, FILE *stream);
+    int addmntent(FILE *stream, const void *entry);
 
 # ---- Reading
 
@@ -173,6 +177,12 @@ kind read_wide_line like scan
     wchar_t *fgetws${U}(wchar_t *line, int size, FILE *stream); locks = ${LOCKS}
     wchar_t *__fgetws${U}_chk(wchar_t *line, size_t capacity, int size, FILE *stream); locks = ${LOCKS}
 
+kind read_entry like scan
+    error stream_error(state)
+    void *getmntent|fgetpwent|fgetgrent|fgetspent|fgetsgent(FILE *stream);
+    void *getmntent_r(FILE *stream, void *entry, char *text, int size);
+    int fget{pw,gr,sp,sg}ent_r(FILE *stream, void *entry, char *text, size_t size, void *found);
+
 kind unread like on_stream
     after stdio_unread(call, state, is_wide, (int)result != EOF)
     error 0
@@ -205,4 +215,4 @@ kind other like on_stream
     int {,_IO_}setvbuf(FILE *stream, char *buffer, int mode, size_t size);
     void setbuf(FILE *stream, char *buffer);
     void {,_IO_}setbuffer(FILE *stream, char *buffer, size_t size);
-    void setlinebuf(FILE *stream);
+    void setlinebuf|__fpurge(FILE *stream);
