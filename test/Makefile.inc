@@ -3,6 +3,10 @@ UNIT_TESTS += test/unit/varint.unit
 
 SCRIPT_TESTS =
 SCRIPT_TESTS += test/run.t
+SCRIPT_TESTS += test/posix.t
+SCRIPT_TESTS += test/stdio.t
+SCRIPT_TESTS += test/strace.t
+SCRIPT_TESTS += test/workloads.t
 
 TESTS = $(UNIT_TESTS) $(SCRIPT_TESTS)
 TEST_EXTENSIONS = .t .unit
@@ -25,3 +29,5 @@ unit-tests: $(UNIT_TESTS)
 
 clean-local:
 	rm -rf test/scratch
+
+EXTRA_DIST += test/serial.sh test/answers.awk

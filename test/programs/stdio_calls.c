@@ -1,0 +1,147 @@
+/* Calls on streams, whose counters are known. */
+#include <locale.h>
+#include <pwd.h>
+#include <wchar.h>
+
+#include "oracle.h"
+
+static char block[1 << 16];
+
+static void put_inline(FILE *stream, int count)
+{
+    for (int i = 0; i < count; i++)
+        putc_unlocked(i % 50 == 49 ? '\n' : 'x', stream);
+}
+
+static void inlined(void)
+{
+    FILE *stream = fopen("inlined", "w+");
+    put_inline(stream, 10000);
+    fputs("middle", stream);
+    put_inline(stream, 100);
+    fflush(NULL);
+    put_inline(stream, 200);
+    rewind(stream);
+    while (getc_unlocked(stream) != EOF)
+        continue;
+    fclose(stream);
+    EXPECT("inlined", "STDIO_BYTES_WRITTEN=10306 STDIO_BYTES_READ=10306 POSIX_BYTES_WRITTEN=0 "
+                      "STDIO_MAX_BYTE_WRITTEN=10305 STDIO_MAX_BYTE_READ=10305");
+    put_inline(fopen("unclosed", "w"), 5000);
+    EXPECT("unclosed", "STDIO_BYTES_WRITTEN=5000");
+
+    stream = fopen("forked", "w");
+    put_inline(stream, 100);
+    pid_t child = fork();
+    if (!child)
+        _exit(0);
+    await_child(child);
+    fclose(stream);
+    EXPECT("forked", "STDIO_BYTES_WRITTEN=100");
+}
+
+static void lines(void)
+{
+    FILE *stream = fopen("lines", "w+");
+    char *line = NULL;
+    size_t capacity = 0;
+    put_inline(stream, 10020);
+    rewind(stream);
+    while (getline(&line, &capacity, stream) > 0)
+        continue;
+    free(line);
+    EXPECT("lines", "STDIO_READS=201 STDIO_BYTES_READ=10020 STDIO_FAILED_CALLS=0");
+
+    stream = fopen("zeroes", "w+");
+    fwrite("a\0b\nlast", 1, 8, stream);
+    rewind(stream);
+    while (fgets(block, 99, stream))
+        continue;
+    rewind(stream);
+    CHECK(fread(block, 5, 9, stream) == 1);
+    EXPECT("zeroes", "STDIO_READS=3 STDIO_BYTES_READ=16");
+
+    stream = fopen("numbers", "w+");
+    for (int i = 1000; i < 4000; i++)
+        fprintf(stream, "%d\n", i);
+    rewind(stream);
+    for (int byte; (byte = getc(stream)) != EOF;)
+        CHECK(ungetc(byte, stream) == byte && fscanf(stream, "%9s ", block) == 1);
+    EXPECT("numbers", "STDIO_WRITES=3000 STDIO_BYTES_WRITTEN=15000 STDIO_BYTES_READ=15000");
+}
+
+static void moved_streams(void)
+{
+    answers_fd = dup(1);
+    CHECK(freopen("reopened", "w", stdout) != NULL);
+    printf("five\n");
+    fflush(stdout);
+    dup2(create("beneath"), 1);
+    printf("%d", 123);
+    EXPECT("reopened", "STDIO_OPENS=1 STDIO_BYTES_WRITTEN=5");
+    EXPECT("beneath", "STDIO_BYTES_WRITTEN=3 STDIO_MAX_BYTE_WRITTEN=2");
+
+    FILE *stream = fopen("first", "w");
+    put_inline(stream, 70);
+    fputs("abc", freopen("second", "w", stream));
+    CHECK(fgets(block, 9, freopen(NULL, "r", stream)) != NULL);
+    EXPECT("first", "STDIO_BYTES_WRITTEN=70");
+    EXPECT("second", "STDIO_OPENS=2 STDIO_BYTES_WRITTEN=3 STDIO_BYTES_READ=3");
+
+    put_in("appended", 100);
+    fputs("abc", stream = fopen("appended", "a"));
+    fclose(stream);
+    EXPECT("appended", "STDIO_BYTES_WRITTEN=3 STDIO_MAX_BYTE_WRITTEN=102");
+}
+
+/* As NumPy does. */
+static void both_layers(void)
+{
+    FILE *stream = fopen("both", "w");
+    fwrite(block, 1, 100, stream);
+    fflush(stream);
+    put(fileno(stream), 20);
+    FILE *copy = fdopen(fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0), "w");
+    fwrite(block, 1, 5000, copy);
+    fclose(copy);
+    put(fileno(stream), 20);
+    fclose(stream);
+    EXPECT("both", "POSIX_BYTES_WRITTEN=40 POSIX_MAX_BYTE_WRITTEN=5139");
+    EXPECT("both", "STDIO_BYTES_WRITTEN=5100 STDIO_MAX_BYTE_WRITTEN=5119");
+}
+
+static void oddities(void)
+{
+    fwrite(block, 1, 777, tmpfile());
+    EXPECT("tmp/#*", "STDIO_OPENS=1 STDIO_BYTES_WRITTEN=777");
+
+    put_in("read-only", 10);
+    FILE *stream = fopen("read-only", "r");
+    CHECK(!fwrite(block, 1, 5, stream) && fputc('x', stream) == EOF);
+    EXPECT("read-only", "STDIO_WRITES=0 STDIO_BYTES_WRITTEN=0 STDIO_FAILED_EBADF=2");
+
+    CHECK(setlocale(LC_ALL, "C.UTF-8") != NULL);
+    fputws(L"\u00e9\u20ac", fopen("wide", "w"));
+    EXPECT("wide", "STDIO_BYTES_WRITTEN=5");
+
+    stream = fopen("table", "w+");
+    for (int i = 0; i < 1000; i++)
+        putpwent(&(struct passwd){"n", "x", 1, 2, "g", "d", "s"}, stream);
+    rewind(stream);
+    while (fgetpwent(stream))
+        continue;
+    EXPECT("table", "STDIO_BYTES_WRITTEN=14000 STDIO_BYTES_READ=14000");
+
+    fputs("in memory", stream = fmemopen(block, 99, "w"));
+    fclose(stream);
+}
+
+int main(int count, char **words)
+{
+    static const struct scenario scenarios[] = {
+        {"inlined", inlined},  {"lines", lines},       {"moved", moved_streams},
+        {"both", both_layers}, {"oddities", oddities},
+    };
+    (void)count;
+    return run_scenario(scenarios, COUNT_OF(scenarios), words);
+}

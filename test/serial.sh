@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# For tests of serial programs that know their own answers.
+# shellcheck source=test/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+# profile COMMAND...: runs it in an empty directory, data/, and leaves log.iosonde and answers.
+# The answers go through a pipe, so that they are no part of the log.
+profile() {
+    rm -rf data log.iosonde && mkdir data &&
+        (set -o pipefail && cd data && iosonde run -o ../log.iosonde -- "$@" | cat >../answers)
+}
+
+# answers_hold: like expect_listed, for the records that are not of system files
+answers_hold() {
+    iosonde parse log.iosonde | grep -v '<system files>' >parsed && test -s answers &&
+        awk -f "$SOURCE/test/answers.awk" answers FS='\t' parsed
+}
+
+# knows PROGRAM [SCENARIO]
+knows() {
+    profile "../$1" "${@:2}" && answers_hold
+}
+
+has_notice() {
+    iosonde parse log.iosonde | grep "^#.*$1"
+}
