@@ -24,10 +24,9 @@ static void add_spool(const char *path, const char *name, void *context)
     struct spool spool;
     struct error error;
     uint64_t *figure = collection->merger->job.figures.value;
-    if (!spool_open(&spool, path, &error)) {
-        /* Its process has just removed it, or had not counted a call in it yet. */
-    } else if (spool.view.header->pid == sys_getpid()) {
-        /* Our own records are in the merger already. */
+    if (!spool_open(&spool, path, &error) || spool.view.header->pid == sys_getpid()) {
+        /* Its process has just removed it, or had not counted a call in it yet. Or it is ours, and
+         * its records are in the merger already. */
     } else if (spool_process_is_alive(&spool)) {
         figure[JOB_STILL_RUNNING] += !spool.view.header->continues;
     } else if (!sys_rename(path, place_beside(collection->scratch, path, ".claimed"))) {

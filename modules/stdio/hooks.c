@@ -20,7 +20,7 @@ static void take_stream(struct call *call, struct descriptor *descriptor, FILE *
 static void open_file(struct call *call, FILE *stream, const struct spool_file *file,
                       const char *mode)
 {
-    if (!call_on(call, MODULE_STDIO, file))
+    if (!call_on(call, MODULE_STDIO, file) || !stream)
         return;
     struct descriptor *descriptor = descriptor_open(call, stream->_fileno, file, *mode == 'a');
     take_stream(call, descriptor, stream);
