@@ -76,6 +76,27 @@ const char *job_fact(const struct job *job, const char *key)
     return "";
 }
 
+/* Not getpwuid: that loads libraries into the application, and may ask a server. */
+static void look_up_user(char *name, size_t size)
+{
+    struct buffer accounts = {0};
+    char uid[16];
+    snprintf(uid, sizeof uid, "%u", getuid());
+    snprintf(name, size, "%s", uid);
+    buffer_append_file(&accounts, "/etc/passwd", 64 << 10);
+    buffer_text(&accounts);
+    for (char *rest = accounts.data, *line; (line = strsep(&rest, "\n"));) {
+        const char *account = strsep(&line, ":");
+        strsep(&line, ":");
+        const char *number = strsep(&line, ":");
+        if (line && !strcmp(number, uid)) {
+            snprintf(name, size, "%s", account);
+            break;
+        }
+    }
+    buffer_free(&accounts);
+}
+
 void job_user_name(char *name, size_t size)
 {
     const char *known = secure_getenv("LOGNAME");
@@ -84,7 +105,7 @@ void job_user_name(char *name, size_t size)
     if (known && *known)
         snprintf(name, size, "%s", known);
     else
-        snprintf(name, size, "%u", getuid());
+        look_up_user(name, size);
 }
 
 uint64_t job_now(void)

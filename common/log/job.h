@@ -45,7 +45,7 @@ void job_encode(const struct job *job, struct buffer *out);
 bool job_decode(struct job *job, const char *data, size_t size);
 void job_free(struct job *job);
 
-/* The user's name, or the number if the environment has no name. */
+/* The user's name, from the environment or /etc/passwd, or else the number. */
 void job_user_name(char *name, size_t size);
 
 /* The wall clock, in nanoseconds since 1970. */
