@@ -82,51 +82,110 @@ static void assign(const struct source *source, enum setting_id id, const char *
     *held = value;
 }
 
-/* Undoes append_value's quoting in place, and cuts off a comment. NULL if a quote stays open. */
-static char *unquote(char *text)
+/* Also of the no-break spaces that come with text copied from a web page. */
+static char *trim(char *text)
 {
-    char quote = *text, *out = text;
+    static const char no_break_space[] = "\xc2\xa0";
+    while (text_starts_with(text = text_trim(text), no_break_space))
+        text += strlen(no_break_space);
+    while (text_ends_with(text_trim(text), no_break_space))
+        text[strlen(text) - strlen(no_break_space)] = '\0';
+    return text;
+}
+
+/* Cuts a value's quotes and comment off, in place. NULL if a quote stays open. */
+static char *bare_value(char *text)
+{
+    char quote = *text;
     if (quote != '"' && quote != '\'') {
         for (char *at = text; (at = strchr(at, '#')); at++)
             if (at == text || at[-1] == ' ' || at[-1] == '\t')
                 *at = '\0';
-        return text_trim(text);
+        return trim(text);
     }
-    for (const char *at = text + 1; *at; at++) {
+    for (char *at = text + 1; *at; at += 1 + (quote == '"' && *at == '\\' && at[1])) {
         if (*at == quote) {
-            *out = '\0';
-            return text;
+            *at = '\0';
+            return text + 1;
         }
-        char byte = *at;
-        if (quote == '"' && byte == '\\' && at[1] == 'x' && at[2] && at[3]) {
-            byte = (char)strtoul((char[]){at[2], at[3], '\0'}, NULL, 16);
-            at += 3;
-        } else if (quote == '"' && byte == '\\' && (at[1] == '\\' || at[1] == '"')) {
-            byte = *++at;
-        }
-        *out++ = byte;
     }
     return NULL;
+}
+
+/* Each of these appends what the start of `text` stands for, and returns the rest. */
+static const char *expand_escape(struct buffer *out, const char *text)
+{
+    if (text[1] == 'x' && strspn(text + 2, "0123456789abcdefABCDEF") >= 2) {
+        buffer_append(out, &(char){(char)strtoul((char[]){text[2], text[3], '\0'}, NULL, 16)}, 1);
+        return text + 4;
+    }
+    bool is_escape = text[1] && strchr("\\\"$~", text[1]);
+    buffer_append(out, text + is_escape, 1);
+    return text + is_escape + 1;
+}
+
+/* ~, $NAME or ${NAME}. NULL if it is not set: $SCRATCH/logs must not become /logs. */
+static const char *expand_variable(struct buffer *out, const char *text, struct error *error)
+{
+    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+    char name[128] = "HOME";
+    const char *rest = text + 1;
+    if (*text == '$') {
+        bool has_braces = *rest == '{';
+        size_t size = strspn(rest + has_braces, letters);
+        if (!size || (has_braces && rest[size + 1] != '}')) {
+            buffer_append(out, text, 1);
+            return rest;
+        }
+        snprintf(name, sizeof name, "%.*s", (int)size, rest + has_braces);
+        rest += size + (has_braces ? 2 : 0);
+    }
+    const char *value = secure_getenv(name);
+    if (!value) {
+        error_set(error, "$%s is not set", name);
+        return NULL;
+    }
+    buffer_append_text(out, value);
+    return rest;
+}
+
+/* As in a shell, nothing is special in single quotes. Backslashes are only in double ones. */
+static bool expand_value(struct buffer *out, char *written, struct error *error)
+{
+    char quote = *written;
+    const char *start = bare_value(written), *at = start;
+    if (!start)
+        return error_set(error, "its quote is not closed");
+    while (at && *at) {
+        bool is_home = at == start && *at == '~' && (!at[1] || at[1] == '/');
+        if (quote != '\'' && (*at == '$' || is_home))
+            at = expand_variable(out, at, error);
+        else if (quote == '"' && *at == '\\')
+            at = expand_escape(out, at);
+        else
+            buffer_append(out, at++, 1);
+    }
+    return at;
 }
 
 static void read_assignment(const struct source *source, char *line)
 {
     if (!strncasecmp(line, "export ", strlen("export ")))
-        line = text_trim(line + strlen("export "));
-    size_t name_size = strcspn(line, "=: \t");
+        line = trim(line + strlen("export "));
+    size_t name_size = strcspn(line, "=: \t\xc2");
     enum setting_id id = setting_find(line, name_size);
     if (id == SETTING_COUNT) {
         warn(source, "ignoring '%.*s', which is not a setting", (int)min_u64(name_size, 60), line);
         return;
     }
-    char *value = text_trim(line + name_size);
-    value = unquote(text_trim(value + (*value == '=' || *value == ':')));
-    if (!value)
-        warn(source, "ignoring %s, whose quote is not closed", setting_table[id].name);
-    else if (*value || setting_table[id].parse != setting_parse_flag)
-        assign(source, id, value);
+    struct buffer value = {0};
+    struct error error;
+    char *rest = trim(line + name_size);
+    if (expand_value(&value, trim(rest + (*rest == '=' || *rest == ':')), &error))
+        assign(source, id, buffer_text(&value));
     else
-        warn(source, "ignoring %s, which has no value", setting_table[id].name);
+        warn(source, "ignoring %s: %s", setting_table[id].name, error.text);
+    buffer_free(&value);
 }
 
 /* A line of one of Recorder's files, which hold prefixes of paths. */
@@ -154,7 +213,7 @@ static void read_lines(struct source source, char *text, enum setting_id prefixe
         *text = '\0';
         text += ending;
         source.line++;
-        line = text_trim(line);
+        line = trim(line);
         if (!*line || *line == '#' || *line == ';')
             continue;
         if (prefixes_of == SETTING_COUNT)
@@ -271,10 +330,10 @@ static void append_value(struct buffer *out, const char *text)
     struct buffer escaped = {0};
     text_append_escaped(&escaped, text);
     const char *safe = buffer_text(&escaped);
-    const char *quote = !*safe || strpbrk(safe, "\\\"'#") ? "\"" : "";
+    const char *quote = !*safe || strpbrk(safe, "\\\"'#$~\xc2") ? "\"" : "";
     buffer_append_text(out, quote);
     for (; *safe; safe++)
-        buffer_append(out, *safe == '"' ? "\\\"" : safe, *safe == '"' ? 2 : 1);
+        buffer_printf(out, strchr("\"$~", *safe) ? "\\%c" : "%c", *safe);
     buffer_append_text(out, quote);
     buffer_free(&escaped);
 }

@@ -38,6 +38,11 @@ static bool parse_path(const char *text, uint64_t *number, struct error *error)
     return strlen(text) <= 3500 || error_set(error, "the limit for a path is 3500 bytes");
 }
 
+static bool parse_needed_path(const char *text, uint64_t *number, struct error *error)
+{
+    return parse_path(text, number, error) && (*number || error_set(error, "give a directory"));
+}
+
 static bool parse_layers(const char *text, uint64_t *number, struct error *error)
 {
     unsigned mask;
@@ -125,7 +130,7 @@ const struct setting setting_table[SETTING_COUNT] = {
                          "Names or patterns of programs to leave alone."},
     [SET_REDUCE] = {"REDUCE", setting_parse_flag, false, "1",
                     "0: send no MPI messages; each rank writes a piece. Same on all ranks."},
-    [SET_SPOOL_DIR] = {"SPOOL_DIR", parse_path, false, SPOOL_PATH,
+    [SET_SPOOL_DIR] = {"SPOOL_DIR", parse_needed_path, false, SPOOL_PATH,
                        "A node-local directory for the counters of running processes."},
     [SET_COMPRESS] = {"COMPRESS", parse_codec, false, "zlib", "zlib or bzip2."},
     [SET_QUIET] = {"QUIET", setting_parse_flag, false, "0",
