@@ -63,14 +63,18 @@ static bool is_inside_launcher(char **words)
     return false;
 }
 
+static bool is_program(const char *path)
+{
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, X_OK);
+}
+
 /* After a launcher, the first word that is a program. */
 static const char *application_name(char **words)
 {
-    for (char **word = words + 1; *word && program_is_launcher(program_name(words[0])); word++) {
-        struct stat status;
-        if (!stat(*word, &status) && S_ISREG(status.st_mode) && !access(*word, X_OK))
+    for (char **word = words + 1; *word && program_is_launcher(program_name(words[0])); word++)
+        if (is_program(*word))
             return program_name(*word);
-    }
     return program_name(words[0]);
 }
 
@@ -126,16 +130,16 @@ static void finish_log(struct merger *merger, const struct session *session,
                        "excluded");
 }
 
-static bool can_be_found(const char *program)
+static bool can_be_run(const char *program)
 {
     char path[PATH_MAX];
     const char *list = getenv("PATH");
     if (strchr(program, '/') || !list)
-        return !list || !access(program, F_OK);
+        return !list || is_program(program);
     for (size_t size;; list += size + 1) {
         size = strcspn(list, ":");
         snprintf(path, sizeof path, "%.*s%s%s", (int)size, list, size ? "/" : "", program);
-        if (!access(path, F_OK))
+        if (is_program(path))
             return true;
         if (!list[size])
             return false;
@@ -154,7 +158,7 @@ static int run(const struct request *request)
             setenv("IOSONDE_LOG_FILE", request->output, true);
         return child_exec(words);
     }
-    if (!can_be_found(words[0])) /* a typing error must not cost the earlier log */
+    if (!can_be_run(words[0])) /* a typing error must not cost the earlier log */
         return child_exec(words);
     const struct settings *settings = own_settings(false);
     if (!begin_session(&session, settings, request))
