@@ -22,6 +22,11 @@ bool text_to_u64(const char *text, uint64_t *number);
 /* The length of the printable UTF-8 character at `text`. 0 for a control or an invalid byte. */
 size_t text_character_size(const char *text);
 
+static inline bool text_is_inside_character(const char *text)
+{
+    return (*text & 0xc0) == 0x80;
+}
+
 /* Appends text that is safe on a terminal and in a tab-separated line. Controls and invalid bytes
  * become \xNN, and a backslash is doubled. */
 void text_append_escaped(struct buffer *out, const char *text);

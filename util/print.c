@@ -19,6 +19,32 @@ void print_flush(void)
     printed.size = 0;
 }
 
+/* How much goes on a line: up to a space if there is one, and never part of a character. */
+static size_t line_size(const char *text, size_t room)
+{
+    if (strnlen(text, room + 1) <= room)
+        return strlen(text);
+    const char *space = memrchr(text, ' ', room + 1);
+    if (space && space != text)
+        return (size_t)(space - text);
+    while (text_is_inside_character(text + room))
+        room--;
+    return room;
+}
+
+void print_paragraph(const char *label, const char *text)
+{
+    struct buffer safe = {0};
+    size_t indent = strlen(label);
+    text_append_escaped(&safe, text);
+    for (const char *rest = buffer_text(&safe); *rest; label = "") {
+        size_t size = line_size(rest, SCREEN_WIDTH - indent);
+        print("%-*s%.*s\n", (int)indent, label, (int)size, rest);
+        rest += size + (rest[size] == ' ');
+    }
+    buffer_free(&safe);
+}
+
 void complain(const char *format, ...)
 {
     char text[2 * PATH_MAX];

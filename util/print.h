@@ -17,6 +17,11 @@ static inline void print_pause(void)
         print_flush();
 }
 
+enum { SCREEN_WIDTH = 100 };
+
+/* Users' text as a paragraph that fits the screen. Later lines line up behind the label. */
+void print_paragraph(const char *label, const char *text);
+
 /* One line on the standard error, with users' text made safe. */
 void complain(const char *format, ...) PRINTF_LIKE(1);
 

@@ -6,27 +6,21 @@
 #include "util/summary.h"
 #include "util/table.h"
 
-enum { MOST_FILES = 6, LONGEST_COMMAND = 190, LONGEST_NAME = 54 };
+enum { MOST_FILES = 6, LONGEST_COMMAND = 170 };
 
 #define LAYERS_FROM_TOP(layer, profile)              \
     for (enum layer layer = LAYER_COUNT; (layer)--;) \
         if ((profile)->layers[layer].is_used)
 
-static const char *start_of_character(const char *text)
-{
-    while ((*text & 0xc0) == 0x80)
-        text++;
-    return text;
-}
-
 static void print_command(const struct job *job)
 {
     const char *command = job_fact(job, "command");
-    size_t size =
-        (size_t)(start_of_character(command + strnlen(command, LONGEST_COMMAND)) - command);
+    size_t size = strnlen(command, LONGEST_COMMAND);
+    while (size && command[size] && text_is_inside_character(command + size))
+        size--;
     struct buffer shown = {0};
     buffer_printf(&shown, "%.*s%s", (int)size, command, command[size] ? " ..." : "");
-    text_append_escaped(&printed, buffer_text(&shown));
+    print_paragraph("", buffer_text(&shown));
     buffer_free(&shown);
 }
 
@@ -46,9 +40,7 @@ static void print_job(const struct job *job)
     if (*job_fact(job, "job_id"))
         buffer_printf(&line, ", job %s", job_fact(job, "job_id"));
     print_command(job);
-    print("\n");
-    text_append_escaped(&printed, buffer_text(&line));
-    print("\n");
+    print_paragraph("", buffer_text(&line));
     buffer_free(&line);
 }
 
@@ -58,11 +50,8 @@ static void print_notices(const struct profile *profile, const struct filter *fi
         print("\n");
     if (filter_is_set(filter))
         print("Note: Only what passes the filters is shown.\n");
-    NOTICES_EACH (id, text, &profile->notices) {
-        print("Note: ");
-        text_append_escaped(&printed, text);
-        print("\n");
-    }
+    NOTICES_EACH (id, text, &profile->notices)
+        print_paragraph("Note: ", text);
 }
 
 /* A rank's processes may overlap in time, so only one process a rank gives a share of the run. */
@@ -73,16 +62,19 @@ static void print_verdict(const struct profile *profile)
     struct distribution busy = layer_distribution(&profile->layers[LAYER_COUNT], rank_busy_time);
     if (!busy.ranks)
         return;
-    print("\nI/O took %s", human_time(busy.most).text);
-    if (busy.ranks > 1)
-        print(" on the busiest rank");
+    struct buffer verdict = {0};
+    buffer_printf(&verdict, "I/O took %s%s", human_time(busy.most).text,
+                  busy.ranks > 1 ? " on the busiest rank" : "");
     if (figure[JOB_PROCESSES] > max_u64(figure[JOB_RANKS], 1))
-        print(", summed over processes; the run took %s", human_time(run_time).text);
+        buffer_printf(&verdict, ", summed over processes; the run took %s.",
+                      human_time(run_time).text);
     else
-        print(", %s of the run", human_share(busy.most, run_time).text);
+        buffer_printf(&verdict, ", %s of the run.", human_share(busy.most, run_time).text);
     if (busy.ranks > 1)
-        print(". On the median rank it took %s", human_time(busy.median).text);
-    print(".\n");
+        buffer_printf(&verdict, " On the median rank it took %s.", human_time(busy.median).text);
+    print("\n");
+    print_paragraph("", buffer_text(&verdict));
+    buffer_free(&verdict);
 }
 
 static struct words or_dash(struct words (*human)(uint64_t), uint64_t value)
@@ -124,7 +116,7 @@ static void print_bytes_by_layer(const struct profile *profile)
         is_stacked |= has_layer_beneath(profile->layers[layer].measures);
     print("\nBytes by layer%s\n",
           is_stacked ? " (amplification is the next layer's bytes over this one's)" : "");
-    table_add(&table, "Layer\tRead\tReads\tMean\tWritten\tWrites\tMean\tOpens%s\n",
+    table_add(&table, "Layer\tRead\tReads\tPer read\tWritten\tWrites\tPer write\tOpens%s\n",
               is_stacked ? "\tAmplification r/w" : "");
     LAYERS_FROM_TOP (layer, profile) {
         const uint64_t *measures = profile->layers[layer].measures;
@@ -141,11 +133,11 @@ static void print_bytes_by_layer(const struct profile *profile)
 
 static void print_time_by_layer(const struct profile *profile)
 {
-    struct table table = {.left_aligned = BIT(0)};
-    print("\nTime by layer, summed over ranks and threads (own time leaves out the layers "
-          "beneath)\n");
+    struct table table = {.left_aligned = BIT(0), .optional = ~0U};
+    print(
+        "\nTime by layer, summed over ranks and threads (Own is Total less the layers beneath)\n");
     table_add(&table,
-              "Layer\tOwn\tShare\tWhole\tRead\tWrite\tSync\tLock\tDirectory\tMetadata\tFailed\n");
+              "Layer\tOwn\tShare\tTotal\tRead\tWrite\tSync\tLock\tDirectory\tMetadata\tFailed\n");
     LAYERS_FROM_TOP (layer, profile) {
         const uint64_t *measures = profile->layers[layer].measures;
         table_add(&table, "%s\t%s\t%s\t%s", layers[layer].title,
@@ -162,17 +154,14 @@ static void print_time_by_layer(const struct profile *profile)
 static void add_file(struct table *table, const struct profile *profile,
                      const struct file_cost *file, const char *name)
 {
-    size_t size = strlen(name);
-    table_add(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s", human_time(file->time).text,
+    bool has_ranks = file->id && profile->job->figures.value[JOB_RANKS];
+    table_add(table, "%s\t%s\t%s\t%s\t%s\t%s\t", human_time(file->time).text,
               human_share(file->time, profile->time).text,
               or_dash(human_bytes, file->bytes[READING]).text,
               or_dash(human_bytes, file->bytes[WRITING]).text,
               or_dash(human_count, file->calls[READING] + file->calls[WRITING]).text,
-              or_dash(human_count, file->id ? file_cost_ranks(file) : 0).text,
-              size > LONGEST_NAME ? "..." : "");
-    text_append_escaped(&table->text, size > LONGEST_NAME
-                                          ? start_of_character(name + size - LONGEST_NAME + 3)
-                                          : name);
+              or_dash(human_count, has_ranks ? file_cost_ranks(file) : 0).text);
+    text_append_escaped(&table->text, name);
     table_add(table, "\n");
 }
 
@@ -195,7 +184,7 @@ static void add_remaining_files(struct table *table, const struct profile *profi
 
 static void print_files(const struct profile *profile)
 {
-    struct table table = {.left_aligned = BIT(6)};
+    struct table table = {.optional = BIT(5), .ends_in_path = true};
     print("\nFiles that cost most\n");
     table_add(&table, "Time\tShare\tRead\tWritten\tCalls\tRanks\tFile\n");
     for (size_t place = 0; place < min_u64(profile_file_count(profile), MOST_FILES); place++)
@@ -252,7 +241,7 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
     print_job(profile->job);
     print_notices(profile, filter);
     if (!profile->files.size && !profile->system.flags) {
-        print("\nNo I/O was recorded.\n");
+        print("\nNo I/O %s.\n", filter_is_set(filter) ? "passes the filters" : "was recorded");
         return;
     }
     print_verdict(profile);

@@ -2,16 +2,56 @@
 
 #include "util/print.h"
 
-enum { MAX_COLUMNS = 16 };
+enum { MAX_COLUMNS = 16, INDENT = 2, GAP = 2 };
 
-static void measure(const char *text, size_t widths[MAX_COLUMNS])
+struct layout {
+    size_t widths[MAX_COLUMNS]; /* 0 for a column that is left out */
+    size_t gap;
+};
+
+static bool says_nothing(const char *cell, size_t size)
 {
+    return !size || (size == 1 && *cell == '-');
+}
+
+static size_t total_width(const struct layout *layout)
+{
+    size_t total = INDENT - layout->gap;
+    for (unsigned column = 0; column < MAX_COLUMNS; column++)
+        total += layout->widths[column] ? layout->gap + layout->widths[column] : 0;
+    return total;
+}
+
+static struct layout lay_out(const struct table *table, const char *text)
+{
+    struct layout layout = {.gap = GAP};
+    unsigned filled = 0;
+    const char *body = text + strcspn(text, "\n");
     for (unsigned column = 0; *text;) {
         size_t size = strcspn(text, "\t\n");
-        widths[column] = max_u64(widths[column], size);
+        layout.widths[column] = max_u64(layout.widths[column], size);
+        filled |= text > body && !says_nothing(text, size) ? BIT(column) : 0;
         column = text[size] == '\t' ? (column + 1) % MAX_COLUMNS : 0;
         text += size + (text[size] != '\0');
     }
+    for (unsigned column = 0; column < MAX_COLUMNS; column++)
+        if (table->optional & ~filled & BIT(column))
+            layout.widths[column] = 0;
+    if (total_width(&layout) > SCREEN_WIDTH && !table->ends_in_path)
+        layout.gap = 1;
+    return layout;
+}
+
+/* The end of a path says the most. */
+static void print_path(const char *path, size_t size, size_t room)
+{
+    const char *end = path + size;
+    if (size > room) {
+        print("...");
+        for (path = end - room + strlen("..."); text_is_inside_character(path);)
+            path++;
+    }
+    buffer_append(&printed, path, (size_t)(end - path));
 }
 
 static void end_line(void)
@@ -21,21 +61,35 @@ static void end_line(void)
     print("\n");
 }
 
+/* Returns the next row. */
+static const char *print_row(const struct table *table, const struct layout *layout,
+                             const char *cell)
+{
+    size_t used = 0;
+    for (unsigned column = 0;; column = (column + 1) % MAX_COLUMNS) {
+        size_t size = strcspn(cell, "\t\n"), width = layout->widths[column];
+        size_t gap = !width ? 0 : used ? layout->gap : INDENT;
+        bool is_last = cell[size] != '\t';
+        print("%*s", (int)gap, "");
+        if (is_last && table->ends_in_path)
+            print_path(cell, size, SCREEN_WIDTH - min_u64(used + gap, SCREEN_WIDTH - 20));
+        else if (width)
+            print(table->left_aligned & BIT(column) ? "%-*.*s" : "%*.*s", (int)width, (int)size,
+                  cell);
+        used += gap + width;
+        cell += size + (cell[size] != '\0');
+        if (is_last)
+            return cell;
+    }
+}
+
 void table_print(struct table *table)
 {
-    size_t widths[MAX_COLUMNS] = {0};
-    const char *text = buffer_text(&table->text);
-    measure(text, widths);
-    for (unsigned column = 0; *text;) {
-        int size = (int)strcspn(text, "\t\n"), width = (int)widths[column];
-        bool is_last = text[size] != '\t';
-        if (table->left_aligned & BIT(column))
-            width = is_last ? 0 : -width;
-        print("  %*.*s", width, size, text);
-        if (is_last)
-            end_line();
-        column = is_last ? 0 : (column + 1) % MAX_COLUMNS;
-        text += size + (text[size] != '\0');
+    const char *row = buffer_text(&table->text);
+    struct layout layout = lay_out(table, row);
+    while (*row) {
+        row = print_row(table, &layout, row);
+        end_line();
     }
     buffer_free(&table->text);
 }

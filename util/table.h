@@ -9,6 +9,8 @@
 struct table {
     struct buffer text;
     unsigned left_aligned; /* one bit for each such column */
+    unsigned optional;     /* the columns that are left out if they hold only dashes */
+    bool ends_in_path;     /* the last column loses its start, where the screen is too narrow */
 };
 
 #define table_add(table, ...) buffer_printf(&(table)->text, __VA_ARGS__)
