@@ -118,7 +118,10 @@ static bool take_option(struct request *request, int code, const char *word, str
         id++;
     if (code == ':')
         return error_set(error, "%s needs a value", word);
-    if (id == OPTION_COUNT && optopt && optopt < FIRST_OPTION_CODE)
+    if (id == OPTION_COUNT && optopt >= FIRST_OPTION_CODE)
+        return error_set(error, "--%s takes no value",
+                         option_table[optopt - FIRST_OPTION_CODE].name);
+    if (id == OPTION_COUNT && optopt)
         return error_set(error, "unknown option '-%c'", optopt);
     if (id == OPTION_COUNT)
         return error_set(error, "unknown option '%.100s'", word);

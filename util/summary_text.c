@@ -165,11 +165,23 @@ static void add_file(struct table *table, const struct profile *profile,
     table_add(table, "\n");
 }
 
-static void add_remaining_files(struct table *table, const struct profile *profile)
+/* Names that were only looked up, as a search along PATH does, get no row unless that took time. */
+static size_t files_to_show(const struct profile *profile)
+{
+    size_t count = min_u64(profile_file_count(profile), MOST_FILES);
+    for (; count > 1 && count < profile_file_count(profile); count--) {
+        const struct file_cost *last = profile_file(profile, count - 1);
+        if (last->calls[READING] || last->calls[WRITING] || last->time >= profile->time / 100)
+            break;
+    }
+    return count;
+}
+
+static void add_remaining_files(struct table *table, const struct profile *profile, size_t shown)
 {
     struct file_cost rest = {0};
     struct buffer label = {0};
-    for (size_t place = MOST_FILES; place < profile_file_count(profile); place++) {
+    for (size_t place = shown; place < profile_file_count(profile); place++) {
         const struct file_cost *file = profile_file(profile, place);
         rest.time += file->time;
         for (enum direction way = 0; way < DIRECTIONS; way++) {
@@ -177,7 +189,7 @@ static void add_remaining_files(struct table *table, const struct profile *profi
             rest.calls[way] += file->calls[way];
         }
     }
-    buffer_printf(&label, "(%zu more)", profile_file_count(profile) - MOST_FILES);
+    buffer_printf(&label, "(%zu more)", profile_file_count(profile) - shown);
     add_file(table, profile, &rest, buffer_text(&label));
     buffer_free(&label);
 }
@@ -185,13 +197,14 @@ static void add_remaining_files(struct table *table, const struct profile *profi
 static void print_files(const struct profile *profile)
 {
     struct table table = {.optional = BIT(5), .ends_in_path = true};
+    size_t shown = files_to_show(profile);
     print("\nFiles that cost most\n");
     table_add(&table, "Time\tShare\tRead\tWritten\tCalls\tRanks\tFile\n");
-    for (size_t place = 0; place < min_u64(profile_file_count(profile), MOST_FILES); place++)
+    for (size_t place = 0; place < shown; place++)
         add_file(&table, profile, profile_file(profile, place),
                  profile_name(profile, profile_file(profile, place)));
-    if (profile_file_count(profile) > MOST_FILES)
-        add_remaining_files(&table, profile);
+    if (profile_file_count(profile) > shown)
+        add_remaining_files(&table, profile, shown);
     if (profile->system.flags)
         add_file(&table, profile, &profile->system, "(system files)");
     table_print(&table);
