@@ -1,3 +1,11 @@
+dist_man1_MANS = doc/man/iosonde.1
+dist_man1_MANS += doc/man/iosonde-config.1
+dist_man1_MANS += doc/man/iosonde-merge.1
+dist_man1_MANS += doc/man/iosonde-parse.1
+dist_man1_MANS += doc/man/iosonde-recover.1
+dist_man1_MANS += doc/man/iosonde-run.1
+dist_man1_MANS += doc/man/iosonde-summary.1
+
 EXTRA_DIST += doc/examples $(wildcard $(srcdir)/doc/*.md)
 
 # The page's tables are generated; what comes before their marker is written by hand.
