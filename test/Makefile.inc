@@ -2,7 +2,12 @@ UNIT_TESTS =
 UNIT_TESTS += test/unit/varint.unit
 
 SCRIPT_TESTS =
+SCRIPT_TESTS += test/logs.t
+SCRIPT_TESTS += test/merge.t
+SCRIPT_TESTS += test/reports.t
 SCRIPT_TESTS += test/run.t
+SCRIPT_TESTS += test/settings.t
+SCRIPT_TESTS += test/usage.t
 SCRIPT_TESTS += test/posix.t
 SCRIPT_TESTS += test/stdio.t
 SCRIPT_TESTS += test/strace.t
