@@ -45,12 +45,9 @@ static void set(struct descriptor *descriptor, enum descriptor_state state,
     descriptor->state = state;
 }
 
-enum descriptor_state descriptor_classify(int fd)
+static enum descriptor_state inspect(int fd)
 {
     struct stat status = {0};
-    bool is_in_hook = current_thread && current_thread->is_updating;
-    if (!is_in_hook && !thread_get()) /* above all, a child of vfork must not change the table */
-        return DESCRIPTOR_OTHER;
     if (SYS(SYS_fstat, fd, &status))
         return DESCRIPTOR_UNKNOWN;
     bool is_file = S_ISREG(status.st_mode) || S_ISDIR(status.st_mode) || S_ISBLK(status.st_mode);
@@ -59,6 +56,13 @@ enum descriptor_state descriptor_classify(int fd)
     if (descriptor)
         set(descriptor, state, NULL, true, is_file && SYS(SYS_fcntl, fd, F_GETFL) & O_APPEND);
     return state;
+}
+
+enum descriptor_state descriptor_classify(int fd)
+{
+    bool is_in_hook = current_thread && current_thread->is_updating;
+    /* Above all, a child of vfork must not change the table. */
+    return is_in_hook || thread_get() ? inspect(fd) : DESCRIPTOR_OTHER;
 }
 
 const struct spool_file *descriptor_file(const struct call *call, int fd)
@@ -133,9 +137,15 @@ void descriptors_share(void)
     }
 }
 
-/* daemon and forkpty replace the first three where no wrapper sees it. */
+/* daemon and forkpty replace the first three where no wrapper sees it. They cannot wait to be
+ * classified: the call in progress may be past that point. */
 void descriptors_after_fork(void)
 {
     descriptors_share();
-    descriptors_forget(0, 2);
+    for (int fd = 0; fd <= 2; fd++) {
+        if (first_descriptors[fd].state != DESCRIPTOR_UNKNOWN) {
+            descriptor_forget(fd);
+            inspect(fd);
+        }
+    }
 }

@@ -8,12 +8,6 @@
 #include "common/buffer.h"
 
 /* Names that glibc keeps only for old programs have no default version. */
-#ifdef __x86_64__
-#define OLDEST_GLIBC "GLIBC_2.2.5"
-#else
-#define OLDEST_GLIBC "GLIBC_2.17"
-#endif
-
 static void *next_in_global_scope(const char *name)
 {
     void *address = dlsym(RTLD_NEXT, name);

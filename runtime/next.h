@@ -4,6 +4,12 @@
 
 #include "common/base.h"
 
+#ifdef __x86_64__
+#define OLDEST_GLIBC "GLIBC_2.2.5"
+#else
+#define OLDEST_GLIBC "GLIBC_2.17"
+#endif
+
 /* The next definition of a name after ours, also in a library that was opened privately. NULL if
  * there is none. Keeps errno. */
 void *next_look_up(const char *name);

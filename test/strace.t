@@ -38,6 +38,10 @@ test_expect_success TRACING 'filters that read a part, or backwards' '
         tac input >tac" input head bytes tail tac
 '
 
+test_expect_success TRACING 'messages of error(), and the output that it flushes' '
+    agrees "! cut -c 2- input missing input >cut 2>errors; ! ls missing 2>>errors" cut errors
+'
+
 test_expect_success TRACING 'sed, awk, grep and gzip' '
     agrees "sed s/1/one/ input >sed; awk \"{ print NR >\\\"awk\\\" }\" input; grep 7 input >grep
         gzip <input >packed; gzip -d <packed >unpacked; sed -i 1d sed" sed awk grep packed unpacked

@@ -40,6 +40,13 @@ test_expect_success 'results, errno and descriptor numbers are those of a bare r
     test_cmp bare answers
 '
 
+test_expect_success 'the messages of error, warn and err are unchanged, and counted' '
+    ./workloads messages >bare 2>&1 &&
+    iosonde run -o messages.iosonde -- sh -c "./workloads messages >profiled 2>&1" &&
+    test_cmp bare profiled &&
+    expect_counters messages.iosonde "$HERE/profiled" STDIO_BYTES_WRITTEN="$(wc -c <bare)"
+'
+
 test_expect_success 'totals are exact past the memory budget, which gets a notice' '
     for budget in 16K 300K; do
         FILES=3000 IOSONDE_MEMORY=$budget knows workloads files &&

@@ -183,6 +183,8 @@ kind on_path_with_flags like on_path
     let link = flags & AT_SYMLINK_NOFOLLOW ? KEEP_LINK : FOLLOW_LINK
     int fstatat{,64}(int directory, const char *path, void *status, int flags); operation = OP_STAT
     int __fxstatat{,64}(int version, int directory, const char *path, void *status, int flags); operation = OP_STAT
+    int name_to_handle_at(int directory, const char *path, void *handle, int *mount, int flags); \
+        link = flags & AT_SYMLINK_FOLLOW ? FOLLOW_LINK : KEEP_LINK
     int statx(int directory, const char *path, int flags, unsigned mask, void *status); operation = OP_STAT
     int faccessat(int directory, const char *path, int mode, int flags);
     int fchmodat(int directory, const char *path, mode_t mode, int flags);

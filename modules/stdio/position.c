@@ -1,4 +1,7 @@
 /* Follows a stream's position and buffer from call to call. */
+#include <stdio_ext.h>
+
+#include "common/sys.h"
 #include "modules/stdio/streams.h"
 #include "runtime/names.h"
 #include "runtime/next.h"
@@ -9,6 +12,8 @@
 void _pthread_cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*routine)(void *),
                            void *argument);
 void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *buffer, int execute);
+
+enum { IS_APPENDING = 0x1000 }; /* in the flags of a stream that was opened with "a" */
 
 static off_t (*real_ftello)(FILE *);
 
@@ -60,18 +65,36 @@ static void unlock_on_unwind(void *use)
     stream_unlock(use);
 }
 
-int64_t stream_locate(struct stream_use *use)
+static int64_t locate(struct stream_use *use, int64_t skipped)
 {
     struct descriptor *descriptor = use->descriptor;
     int saved_errno = errno;
     off_t position =
         real_ftello && descriptor->state == DESCRIPTOR_FILE ? real_ftello(use->stream) : -1;
-    int64_t distance = position < 0 ? 0 : position - (int64_t)descriptor->position;
+    int64_t distance = position < 0 ? 0 : position + skipped - (int64_t)descriptor->position;
     descriptor->position += (uint64_t)distance;
     descriptor->knows_position = true;
     use->is_located = position >= 0;
     errno = saved_errno;
     return distance;
+}
+
+/* Under O_APPEND the next flush jumps to the end of the file, which ftello may not know of. */
+static int64_t distance_to_end(const struct stream_use *use)
+{
+    struct stat status = {0};
+    bool writes = use->measure == BY_WRITE_POSITION || !__freadable(use->stream);
+    bool is_known = use->stream->_flags & IS_APPENDING && __fpending(use->stream);
+    if (!use->descriptor->appends || !writes || is_known || SYS(SYS_fstat, use->fd, &status))
+        return 0;
+    long offset = SYS(SYS_lseek, use->fd, 0, SEEK_CUR);
+    size_t unread = (size_t)(use->stream->_IO_read_end - use->stream->_IO_read_ptr);
+    return offset < 0 ? 0 : status.st_size - offset + (__freading(use->stream) ? (long)unread : 0);
+}
+
+int64_t stream_locate(struct stream_use *use)
+{
+    return locate(use, distance_to_end(use));
 }
 
 static void note_inline_bytes(struct stream_use *use)
@@ -103,7 +126,7 @@ void stream_begin(struct stream_use *use, FILE *stream, bool locks, enum measure
     descriptor->asks_kernel = true;
     note_inline_bytes(use);
     if (!descriptor->knows_position ||
-        (measure == BY_POSITION && (descriptor->appends || stream_is_standard(stream))))
+        (measure != BY_RESULT && (descriptor->appends || stream_is_standard(stream))))
         stream_locate(use);
     use->file = descriptor->stream_file;
 }
@@ -164,7 +187,7 @@ static uint64_t bytes_from_buffer(const struct stream_use *use)
 uint64_t stream_advance(struct stream_use *use, enum direction direction, size_t bytes)
 {
     struct descriptor *descriptor = use->descriptor;
-    if (bytes == UNKNOWN_BYTES || use->measure == BY_POSITION) {
+    if (bytes == UNKNOWN_BYTES || use->measure != BY_RESULT) {
         int64_t distance = stream_locate(use);
         if (use->is_located)
             return distance > 0 ? (uint64_t)distance : 0;
@@ -174,7 +197,7 @@ uint64_t stream_advance(struct stream_use *use, enum direction direction, size_t
     descriptor->position += bytes;
     bool has_flushed = stream_pointer(use->stream, WRITING) != descriptor->marks[WRITING] + bytes;
     if (direction == WRITING && descriptor->appends && has_flushed)
-        stream_locate(use); /* others may have appended too */
+        locate(use, 0); /* others may have appended too */
     return bytes;
 }
 

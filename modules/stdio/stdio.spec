@@ -12,7 +12,7 @@ family U, LOCKS = , true | _unlocked, false
 kind open
     mode  always
     after stdio_open(call, result, path, mode)
-    FILE *fopen{,64}|_IO_fopen|setmntent(const char *path, const char *mode);
+    FILE *fopen{,64}|_IO_fopen|{,__}setmntent(const char *path, const char *mode);
     FILE *tmpfile{,64}(void); path = NULL; mode = "w+"
 
 kind adopt
@@ -28,7 +28,7 @@ kind close
     before  stdio_before_close(state, stream)
     after   stdio_close(call, state)
     int fclose|_IO_fclose|pclose(FILE *stream);
-    int endmntent(FILE *stream);
+    int {,__}endmntent(FILE *stream);
 
 kind reopen like close
     after stdio_reopen(call, state, result, path, mode)
@@ -82,7 +82,7 @@ kind overflow like on_stream
     int __overflow(FILE *stream, int byte);
 
 kind write_wide like print
-    let measure = BY_POSITION
+    let measure = BY_WRITE_POSITION
     int wprintf(const wchar_t *format, ...); next = vwprintf
     int fwprintf(FILE *stream, const wchar_t *format, ...); next = vfwprintf
     int vwprintf(const wchar_t *format, va_list list);
@@ -156,7 +156,7 @@ kind read_delimited like read_line
 family ISO = | __isoc99_ | __isoc23_
 
 kind scan like read_slowly
-    let locks = true; measure = BY_POSITION; bytes = UNKNOWN_BYTES
+    let locks = true; measure = BY_READ_POSITION; bytes = UNKNOWN_BYTES
     int ${ISO}scanf(const char *format, ...); next = ${ISO}vscanf
     int ${ISO}fscanf(FILE *stream, const char *format, ...); next = ${ISO}vfscanf
     int ${ISO}vscanf(const char *format, va_list list);
@@ -180,7 +180,7 @@ kind read_wide_line like scan
 kind read_entry like scan
     error stream_error(state)
     void *getmntent|fgetpwent|fgetgrent|fgetspent|fgetsgent(FILE *stream);
-    void *getmntent_r(FILE *stream, void *entry, char *text, int size);
+    void *{,__}getmntent_r(FILE *stream, void *entry, char *text, int size);
     int fget{pw,gr,sp,sg}ent_r(FILE *stream, void *entry, char *text, size_t size, void *found);
 
 kind unread like on_stream
@@ -197,8 +197,8 @@ kind flush like on_stream
     after   stdio_flush(call, state)
     int fflush${U}(FILE *stream); locks = ${LOCKS}
     int _IO_fflush(FILE *stream);
-    int fcloseall(void); stream = (FILE *)NULL
-    void _flushlbf(void); stream = (FILE *)NULL
+    int fcloseall|_IO_flush_all(void); stream = (FILE *)NULL
+    void _flushlbf|_IO_flush_all_linebuffered(void); stream = (FILE *)NULL
 
 kind seek like on_stream
     after stdio_seek(call, state)

@@ -17,7 +17,7 @@ enum { MOST_UNTIMED = 256 };
 /* A call's result does not show how many bytes it moved, so the stream's position must. */
 #define UNKNOWN_BYTES SIZE_MAX
 
-enum measure { BY_RESULT, BY_POSITION };
+enum measure { BY_RESULT, BY_READ_POSITION, BY_WRITE_POSITION };
 
 struct stream_use {
     FILE *stream;

@@ -78,6 +78,7 @@ static void moved_streams(void)
     fflush(stdout);
     dup2(create("beneath"), 1);
     printf("%d", 123);
+    fflush(stdout);
     EXPECT("reopened", "STDIO_OPENS=1 STDIO_BYTES_WRITTEN=5");
     EXPECT("beneath", "STDIO_BYTES_WRITTEN=3 STDIO_MAX_BYTE_WRITTEN=2");
 
@@ -92,6 +93,16 @@ static void moved_streams(void)
     fputs("abc", stream = fopen("appended", "a"));
     fclose(stream);
     EXPECT("appended", "STDIO_BYTES_WRITTEN=3 STDIO_MAX_BYTE_WRITTEN=102");
+
+    put_in("extended", 100);
+    dup2(open("extended", O_WRONLY | O_APPEND), 1);
+    printf("%d", 123);
+    EXPECT("extended", "STDIO_BYTES_WRITTEN=3 STDIO_MAX_BYTE_WRITTEN=102");
+
+    put_in("wide", 100);
+    stream = fopen("wide", "a+");
+    CHECK(fputws(L"ab", stream) >= 0 && fputws(L"c", stream) >= 0 && !fclose(stream));
+    EXPECT("wide", "STDIO_BYTES_WRITTEN=3 STDIO_MAX_BYTE_WRITTEN=102");
 }
 
 /* As NumPy does. */

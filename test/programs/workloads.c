@@ -1,4 +1,6 @@
 /* Threads, signals, children and many files. */
+#include <err.h>
+#include <error.h>
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
@@ -176,11 +178,30 @@ static void observations(void)
         SHOW(open("seen", O_RDONLY));
 }
 
+static void messages(void)
+{
+    printf("before");
+    error(0, ENOENT, "%300d %s", 1, "long");
+    error_one_per_line = 1;
+    error_at_line(0, 0, "file", 7, "%.1f", 2.5);
+    error_at_line(0, 0, "file", 7, "repeated");
+    errno = EPERM;
+    warn("%d", 3);
+    warnx("%d", 4);
+    perror("five");
+    if (!fork())
+        error(6, 0, "%u before", error_message_count);
+    int status;
+    wait(&status);
+    errx(0, "status %d", WEXITSTATUS(status));
+}
+
 int main(int count, char **words)
 {
     static const struct scenario scenarios[] = {
         {"threads", threads},   {"waiting", waiting},  {"handler", handler},
         {"children", children}, {"files", many_files}, {"observations", observations},
+        {"messages", messages},
     };
     (void)count;
     return run_scenario(scenarios, COUNT_OF(scenarios), words);
