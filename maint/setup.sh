@@ -54,7 +54,7 @@ build() {
     for tool in autoreconf automake make python3 "${CC:-cc}"; do
         have "${tool%% *}" || { say "cannot build without $tool" && return 1; }
     done
-    say "building in $1/"
+    [ -f "$1/Makefile" ] || say "building in $1/"
     { [ -f configure ] && [ -f Makefile.in ] && [ -d build-aux ]; } || autoreconf -i 2>&1 |
         sed "/: installing '/d" >&2
     mkdir -p "$1"

@@ -39,9 +39,10 @@ for tool in strace python3 gfortran g++; do
     command -v "$tool" >/dev/null && test_set_prereq "$(tr a-z+ A-ZX <<<"$tool")"
 done
 
-# compile NAME [FLAG...]: builds test/programs/NAME.c as ./NAME
+# compile NAME [FLAG...]: builds test/programs/NAME.c as ./NAME. Only CI fails on a warning, since
+# other compilers have others.
 compile() {
-    "${CC:-cc}" -std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra -Werror -pthread -I"$SOURCE" \
+    "${CC:-cc}" -std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra ${CI:+-Werror} -pthread -I"$SOURCE" \
         "$SOURCE/test/programs/$1.c" -o "$1" "${@:2}"
 }
 
