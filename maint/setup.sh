@@ -4,7 +4,8 @@
 
 BUILD_PACKAGES=(autoconf automake gcc libc6-dev make python3 zlib1g-dev)
 MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
-TEST_PACKAGES=("${MPI_PACKAGES[@]}" g++ gfortran groff-base libaio-dev libmpich-dev mpich perl sharness strace)
+TEST_PACKAGES=("${MPI_PACKAGES[@]}" g++ gfortran groff-base libaio-dev libmpich-dev mpich
+    perl sharness strace)
 LINT_PACKAGES=("${MPI_PACKAGES[@]}" clang-format clang-tidy git mypy shellcheck)
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1

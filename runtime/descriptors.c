@@ -132,8 +132,10 @@ void descriptors_share(void)
     names_have_changed(); /* the child may move directories and make links */
     for (int fd = 0; fd < descriptors_end(); fd++) {
         struct descriptor *descriptor = descriptor_at(fd);
-        if (descriptor && descriptor->state == DESCRIPTOR_FILE)
+        if (descriptor && descriptor->state == DESCRIPTOR_FILE) {
             descriptor->asks_kernel = true;
+            descriptor->knows_position = false;
+        }
     }
 }
 

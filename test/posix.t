@@ -26,8 +26,10 @@ test_expect_success 'directory calls and locks' 'knows descriptors directories'
 test_expect_success 'sequence, strides and common sizes' 'knows descriptors patterns'
 test_expect_success 'thousands of sizes: exact ranges, and the commonest' 'knows descriptors sizes'
 
-test_expect_success IO_URING 'io_uring gets a notice' '
-    profile ../descriptors ring && has_notice io_uring
+test_expect_success IO_URING 'io_uring gets a notice that names the files' '
+    profile ../descriptors ring && has_notice "used io_uring" &&
+    has_notice "open for io_uring" >notice && grep /before notice && grep /after notice &&
+    ! grep /closed notice
 '
 
 test_expect_success 'buffer alignment can be asked for afterwards' '

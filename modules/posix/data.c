@@ -86,9 +86,3 @@ void posix_map(struct call *call, int fd, size_t size)
     upkeep->mapped_bytes += size;
     call_count_meta_time(call);
 }
-
-void posix_ring_created(struct call *call)
-{
-    if (call_on(call, MODULE_POSIX, file_unnamed(call)))
-        upkeep_of(call->target)->rings++;
-}

@@ -4,6 +4,8 @@
 #include "common/sys.h"
 #include "modules/posix/posix.h"
 
+static bool has_ring;
+
 static bool is_tmpfile(int flags)
 {
     return (flags & O_TMPFILE) == O_TMPFILE;
@@ -29,6 +31,8 @@ static void count_open(struct call *call, int fd, const struct spool_file *file,
     forget_last_bytes(call->target);
     if ((flags & O_CREAT || is_tmpfile(flags)) && mode)
         creation_of(call->target)->mode = (struct owned){call->end, mode};
+    if (UNLIKELY(__atomic_load_n(&has_ring, __ATOMIC_RELAXED)) && !(flags & O_DIRECTORY))
+        upkeep_of(call->target)->ring_opens++;
 }
 
 void posix_open(struct call *call, int fd, int directory, const char *path, int flags, mode_t mode)
@@ -126,6 +130,22 @@ void posix_fileno(struct call *call, int fd)
     if (call_on(call, MODULE_POSIX, descriptor_file(call, fd))) {
         call_count_open(call);
         lookups_of(call->target)->filenos++;
+    }
+}
+
+/* From now on, any open file may have bytes moved where no wrapper sees it. */
+void posix_ring_created(struct call *call)
+{
+    if (!call_on(call, MODULE_POSIX, file_unnamed(call)))
+        return;
+    upkeep_of(call->target)->rings++;
+    if (__atomic_exchange_n(&has_ring, true, __ATOMIC_RELAXED))
+        return;
+    for (int fd = 0; fd < descriptors_end(); fd++) {
+        const struct descriptor *descriptor = descriptor_at(fd);
+        const struct spool_file *file = descriptor ? descriptor->file : NULL;
+        if (file)
+            upkeep_of(target_for(call->target.thread, MODULE_POSIX, file))->ring_opens++;
     }
 }
 

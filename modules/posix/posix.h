@@ -22,6 +22,7 @@ bool posix_fcntl_matters(int fd, int command);
 void posix_fcntl(struct call *call, int result, int fd, int command, long argument);
 bool posix_stream_is_file(const FILE *stream);
 void posix_fileno(struct call *call, int fd);
+void posix_ring_created(struct call *call);
 void posix_open_directory(struct call *call, DIR *stream, const char *path);
 void posix_close_directory(struct call *call, const struct spool_file *file);
 
@@ -42,7 +43,6 @@ void posix_copy(struct call *call, ssize_t result, int from, const off_t *from_o
                 const off_t *to_offset);
 void posix_seek(struct call *call, off_t result, int fd);
 void posix_map(struct call *call, int fd, size_t size);
-void posix_ring_created(struct call *call);
 
 /* ---- metadata.c: everything that is only counted and timed */
 

@@ -21,5 +21,6 @@ kind ring
     after posix_ring_created(call)
     error result < 0 ? -result : 0
     int io_uring_queue_init(unsigned size, void *ring, unsigned flags);
+    int io_uring_setup(unsigned size, void *parameters);
     int io_uring_queue_init_params(unsigned size, void *ring, void *parameters);
     int io_uring_queue_init_mem(unsigned size, void *ring, void *parameters, void *memory, size_t memory_size);

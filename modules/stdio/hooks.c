@@ -4,6 +4,11 @@
 #include "modules/stdio/streams.h"
 #include "runtime/names.h"
 
+static bool sees_descriptor_calls(const struct call *call)
+{
+    return call->target.thread->layers & BIT(LAYER_POSIX);
+}
+
 static void take_stream(struct call *call, struct descriptor *descriptor, FILE *stream)
 {
     call_count_open(call);
@@ -25,7 +30,7 @@ static void open_file(struct call *call, FILE *stream, const struct spool_file *
     struct descriptor *descriptor = descriptor_open(call, stream->_fileno, file, *mode == 'a');
     take_stream(call, descriptor, stream);
     if (descriptor)
-        descriptor->knows_position = *mode != 'a';
+        descriptor->knows_position = *mode != 'a' && sees_descriptor_calls(call);
 }
 
 void stdio_open(struct call *call, FILE *stream, const char *path, const char *mode)
@@ -157,6 +162,8 @@ void stdio_flush(struct call *call, struct stream_use *use)
     bool succeeded;
     if (use->stream) {
         succeeded = stream_resume(call, use);
+        if (!sees_descriptor_calls(call)) /* after a flush the program may use the descriptor */
+            use->descriptor->knows_position = false;
         stream_end(use);
     } else {
         succeeded = call_on(call, MODULE_STDIO, file_unnamed(call));

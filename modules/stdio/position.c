@@ -123,6 +123,8 @@ void stream_begin(struct stream_use *use, FILE *stream, bool locks, enum measure
     use->unread_bytes = (size_t)(stream->_IO_read_end - stream->_IO_read_ptr);
     if (descriptor->stream != stream)
         stream_attach(descriptor, stream);
+    if (!descriptor->asks_kernel && descriptor->offset) /* a read or write has moved it */
+        descriptor->knows_position = false;
     descriptor->asks_kernel = true;
     note_inline_bytes(use);
     if (!descriptor->knows_position ||

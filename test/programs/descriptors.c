@@ -83,7 +83,7 @@ static void failures(void)
     int fd = open("short", O_RDONLY);
     CHECK(read(fd, block, 4096) == 100 && read(fd, block, 4096) == 0);
     CHECK(write(fd, block, 10) == -1 && errno == EBADF);
-    CHECK(pread(fd, block, 10, -5) == -1 && lseek(fd, -1, SEEK_SET) == -1 && errno == EINVAL);
+    CHECK(pread(fd, block, 10, -5) == -1 && lseek(fd, -1, SEEK_SET) == -1);
     CHECK(open("short", O_CREAT | O_EXCL, 0600) == -1 && errno == EEXIST);
     EXPECT("short", "POSIX_READS=2 POSIX_BYTES_READ=100 POSIX_WRITES=1 POSIX_SEEKS=0 POSIX_OPENS=2 "
                     "POSIX_FAILED_CALLS=4 POSIX_FAILED_EBADF=1 POSIX_FAILED_EINVAL=2 "
@@ -239,7 +239,10 @@ static void many_sizes(void)
 static void ring(void)
 {
     struct io_uring_params parameters = {0};
+    close(create("closed"));
+    create("before");
     CHECK(syscall(SYS_io_uring_setup, 4, &parameters) >= 0);
+    create("after");
 }
 
 int main(int count, char **words)

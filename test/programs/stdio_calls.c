@@ -119,15 +119,38 @@ static void both_layers(void)
     fclose(stream);
     EXPECT("both", "POSIX_BYTES_WRITTEN=40 POSIX_MAX_BYTE_WRITTEN=5139");
     EXPECT("both", "STDIO_BYTES_WRITTEN=5100 STDIO_MAX_BYTE_WRITTEN=5119");
+
+    put(fileno(stream = fopen("descriptor-first", "w")), 20);
+    fputs("abc", stream);
+    fflush(stream);
+    put(fileno(stream), 20);
+    fputs("abc", stream);
+    fclose(stream);
+    EXPECT("descriptor-first", "STDIO_MAX_BYTE_WRITTEN=45");
+
+    fputs("abc", stream = fopen("shared", "w"));
+    fflush(stream);
+    pid_t child = fork();
+    if (!child) {
+        put(fileno(stream), 20);
+        _exit(0);
+    }
+    await_child(child);
+    fputs("abc", stream);
+    EXPECT("shared", "STDIO_MAX_BYTE_WRITTEN=25");
 }
 
 static void oddities(void)
 {
-    fwrite(block, 1, 777, tmpfile());
-    EXPECT("tmp/#*", "STDIO_OPENS=1 STDIO_BYTES_WRITTEN=777");
+    FILE *stream = tmpfile();
+    char link[32], path[256] = "";
+    fwrite(block, 1, 777, stream);
+    snprintf(link, sizeof link, "/proc/self/fd/%d", fileno(stream));
+    CHECK(readlink(link, path, sizeof path - 1) > 0);
+    EXPECT(strtok(path + 1, " "), "STDIO_OPENS=1 STDIO_BYTES_WRITTEN=777");
 
     put_in("read-only", 10);
-    FILE *stream = fopen("read-only", "r");
+    stream = fopen("read-only", "r");
     CHECK(!fwrite(block, 1, 5, stream) && fputc('x', stream) == EOF);
     EXPECT("read-only", "STDIO_WRITES=0 STDIO_BYTES_WRITTEN=0 STDIO_FAILED_EBADF=2");
 

@@ -82,9 +82,8 @@ static volatile sig_atomic_t signals;
 static void write_in_handler(int number)
 {
     (void)number;
-    put_in("handler", 2);
-    put(shared_fd, 1);
-    signals++;
+    int fd = open("handler", O_WRONLY | O_CREAT | O_APPEND, 0644);
+    signals += write(fd, "ab", 2) == 2 && !close(fd) && write(shared_fd, "c", 1) == 1;
 }
 
 static void handler(void)

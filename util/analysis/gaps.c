@@ -22,6 +22,8 @@ static const struct {
     [GAP_MAPPED] = {"mapped", "MMAPS", 0, "What moved through mapped files is not counted"},
     [GAP_RING] = {"io-uring", "IO_URINGS", 0,
                   "The job used io_uring, and what moved through it is not counted"},
+    [GAP_RING_FILES] = {"io-uring-files", "IO_URING_OPENS", 0,
+                        "Files that were open for io_uring, and may show too few bytes"},
     [GAP_UNFINISHED_AIO] = {"unfinished-aio", "AIO_UNFINISHED", 0,
                             "Asynchronous requests whose result was never taken are not counted"},
     [GAP_UNCONFIRMED] = {"unconfirmed", "UNCONFIRMED", 0,
