@@ -27,10 +27,11 @@ void mpiio_other(struct call *call, void *handle, enum file_operation operation)
 
 const struct spool_file *mpiio_file(const struct call *call, void *handle);
 
+/* ROMIO also takes NULL for "no status". */
 static inline void *mpiio_own_status(void *given, struct mpi_status *own)
 {
     *own = (struct mpi_status){0};
-    return (uintptr_t)given == mpi.abi->ignored_status ? own : given;
+    return !given || (uintptr_t)given == mpi.abi->ignored_status ? own : given;
 }
 
 void mpiio_count_transfer(struct call *call, enum direction direction, enum style style,

@@ -111,7 +111,7 @@ void mpiio_complete(struct call *call, struct completion *completion, const void
     for (size_t place = 0; place < count; place++) {
         size_t i = is_listed ? (size_t)indices[place] : place;
         size_t offset = shape == ONE_STATUS ? 0 : place * mpi.abi->status_size;
-        bool has_status = shape != NO_STATUS && (shape != STATUS_FOR_DONE || is_listed);
+        bool has_status = statuses && (shape != STATUS_FOR_DONE || is_listed);
         if (completion->before[i] && completion->before[i] != mpi_handle_at(requests, i))
             count_end(call, completion->before[i],
                       has_status ? (const char *)statuses + offset : NULL);
