@@ -46,6 +46,23 @@ size_t filter_system_directory(const char *path)
     return 0;
 }
 
+/* MPI's shared memory and Open MPI's session directory are also used long after MPI_Init. Returns
+ * the size of the directory, or 0. */
+static size_t mpi_housekeeping_directory(const char *path)
+{
+    static const char *const segments[] = {"mpich_shar_tmp", "ucx_shm_posix_", "vader_segment.",
+                                           "osc_sm.", "osc_rdma."};
+    static const char memory[] = "/dev/shm/";
+    for (size_t i = 0; text_starts_with(path, memory) && i < COUNT_OF(segments); i++)
+        if (text_starts_with(path + strlen(memory), segments[i]))
+            return strlen(memory) - 1;
+    const char *session = strstr(path, "/ompi.");
+    const char *job = session ? strchr(session + 1, '/') : NULL;
+    return job && (text_starts_with(job, "/pid.") || text_starts_with(job, "/jf."))
+               ? (size_t)(job - path)
+               : 0;
+}
+
 /* A pattern that does not start at the root may start after any slash. */
 static bool matches_pattern(const char *pattern, const char *path)
 {
@@ -91,6 +108,8 @@ struct verdict filter_judge(const char *resolved, const char *given, char *scrat
     if (is_included && !is_excluded)
         return (struct verdict){0, 0};
     size_t system_size = filter_system_directory(resolved);
+    if (!system_size)
+        system_size = mpi_housekeeping_directory(resolved);
     if (system_size)
         return (struct verdict){RECORD_SYSTEM, system_size};
     if (is_excluded || setting_number(SET_INCLUDE))

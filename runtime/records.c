@@ -186,9 +186,17 @@ enum claim target_claim(struct target target)
     return file ? claim_of(file) : FOR_GROWTH;
 }
 
-static void note_activity(struct store *store, const struct spool_file *file, unsigned index)
+/* Libraries flush the standard output at exit, whether or not it holds anything. */
+static bool is_only_a_flush(struct target target, unsigned index)
 {
-    if (file->flags & (RECORD_SYSTEM | RECORD_NOT_A_FILE))
+    return target.record->module == MODULE_STDIO &&
+           (index == GROUP_WAITS || index == GROUP_STREAMS);
+}
+
+static void note_activity(struct target target, const struct spool_file *file, unsigned index)
+{
+    struct store *store = target.thread->held.store;
+    if (file->flags & (RECORD_SYSTEM | RECORD_NOT_A_FILE) || is_only_a_flush(target, index))
         return;
     __atomic_store_n(&store->has_files, true, __ATOMIC_RELAXED);
     if (index - GROUP_TRANSFERS < DIRECTIONS)
@@ -207,7 +215,7 @@ void *record_add_group(struct target target, unsigned index, size_t size)
                                  claim_of(file));
         if (group) {
             ref_set(ref, group);
-            note_activity(target.thread->held.store, file, index);
+            note_activity(target, file, index);
             return group;
         }
     }

@@ -43,6 +43,9 @@ void mpiio_open(struct call *call, mpi_handle comm, const char *path, int mode, 
 {
     const struct spool_file *file = file_named(call, path, FOLLOW_LINK);
     int ranks = 0;
+    /* What MPI reads and writes here, such as its hints, is no amplification of any data. */
+    struct frame *frame = &call->target.thread->frames[call->depth];
+    frame->lower_bytes[READING] = frame->lower_bytes[WRITING] = 0;
     if (!call_on(call, MODULE_MPIIO, file))
         return;
     handle_add(&open_files, (uintptr_t)*opened, &(struct open_file){file, *opened},
