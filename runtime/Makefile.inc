@@ -35,6 +35,8 @@ lib_libiosonde_so_SOURCES = \
 	runtime/mpi/abi.h \
 	runtime/mpi/job.c \
 	runtime/mpi/job.h \
+	runtime/mpi/launcher.c \
+	runtime/mpi/launcher.h \
 	runtime/mpi/library.c \
 	runtime/mpi/library.h \
 	runtime/mpi/reduce.c \

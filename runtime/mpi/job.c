@@ -1,9 +1,7 @@
 #include "runtime/mpi/job.h"
 
-#include <stdlib.h>
-
 #include "common/sys.h"
-#include "common/text.h"
+#include "runtime/mpi/launcher.h"
 #include "runtime/mpi/reduce.h"
 #include "runtime/output.h"
 #include "runtime/store.h"
@@ -18,28 +16,15 @@ static struct reduction reduction;
 static struct log_writer writer;
 static struct draft draft;
 
-static uint64_t number_in_environment(const char *const names[], uint64_t fallback)
-{
-    uint64_t number;
-    for (; *names; names++) {
-        const char *text = secure_getenv(*names);
-        if (text && text_to_u64(text, &number) && number <= INT32_MAX)
-            return number;
-    }
-    return fallback;
-}
-
-#define LAUNCHER_SAYS(fallback, ...) \
-    number_in_environment((const char *const[]){__VA_ARGS__, NULL}, fallback)
-
-/* A rank without this library would leave the others waiting for ever. Open MPI tells of two such
- * risks: several programs in one job, and nodes that `iosonde run` may not reach through ssh. */
+/* A rank without this library would leave the others waiting for ever. There are two such risks:
+ * several programs in one job, and nodes that `iosonde run` may not reach through Open MPI's ssh.
+ */
 static bool all_ranks_can_take_part(void)
 {
     bool spans_nodes =
         LAUNCHER_SAYS(0, "OMPI_COMM_WORLD_LOCAL_SIZE") < LAUNCHER_SAYS(0, "OMPI_COMM_WORLD_SIZE");
     bool is_under_root = output.session.root_pid && output.session.root_pid != process->pid;
-    return LAUNCHER_SAYS(1, "OMPI_NUM_APP_CTX") == 1 && !(spans_nodes && is_under_root);
+    return !launcher_has_several_programs() && !(spans_nodes && is_under_root);
 }
 
 static bool has_log_from_ancestor(void)
@@ -235,18 +220,24 @@ void mpi_job_after_init(int result)
     errno = saved_errno;
 }
 
-void mpi_job_after_session_init(int result)
+void mpi_job_before_session_init(void)
 {
     static bool has_session;
     int saved_errno = errno;
     process_start();
-    if (result != MPI_OK || stage != NOT_STARTED || !process->is_active ||
-        __atomic_test_and_set(&has_session, __ATOMIC_RELAXED))
-        return;
-    mpi_library_load();
-    choose_log();
-    start_without_world();
+    if (stage == NOT_STARTED && process->is_active &&
+        !__atomic_test_and_set(&has_session, __ATOMIC_RELAXED)) {
+        mpi_library_load();
+        choose_log();
+        start_without_world();
+    }
+    thread_set_starting_mpi(true);
     errno = saved_errno;
+}
+
+void mpi_job_after_session_init(void)
+{
+    thread_set_starting_mpi(stage == STARTING);
 }
 
 /* MPI's own clearing up is no reason for a piece, unless it moved bytes to or from a file. */

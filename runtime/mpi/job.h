@@ -6,7 +6,8 @@
 
 void mpi_job_before_init(void);
 void mpi_job_after_init(int result);
-void mpi_job_after_session_init(int result);
+void mpi_job_before_session_init(void);
+void mpi_job_after_session_init(void);
 void mpi_job_after_finalize(void);
 
 #endif

@@ -9,10 +9,13 @@ kind init
     int {,P}MPI_Init(int *count, char ***words);
     int {,P}MPI_Init_thread(int *count, char ***words, int required, int *provided);
 
+# MPICH puts off most of its start until a session's first communicator.
 kind session_init
-    mode  unmeasured
-    after mpi_job_after_session_init(result)
+    mode   unmeasured
+    before mpi_job_before_session_init()
+    after  mpi_job_after_session_init()
     int {,P}MPI_Session_init(mpi_handle info, mpi_handle errhandler, void *session);
+    int {,P}MPI_Comm_create_from_group(mpi_handle group, const char *tag, mpi_handle info, mpi_handle errhandler, void *comm);
 
 kind finalize
     mode  unmeasured

@@ -1,0 +1,16 @@
+/* What can be learnt of a job from its launcher, without a message. */
+#ifndef IOSONDE_MPI_LAUNCHER_H
+#define IOSONDE_MPI_LAUNCHER_H
+
+#include "common/base.h"
+
+/* The first of these variables that holds a number. The list ends in NULL. */
+uint64_t launcher_number(const char *const names[], uint64_t fallback);
+
+#define LAUNCHER_SAYS(fallback, ...) \
+    launcher_number((const char *const[]){__VA_ARGS__, NULL}, fallback)
+
+/* Whether the launch is known to be MPMD. Every rank gets the same answer. */
+bool launcher_has_several_programs(void);
+
+#endif
