@@ -1,0 +1,57 @@
+/* Checks our table for this MPI against its header and library. */
+#include "runtime/mpi/abi.c" // NOLINT(bugprone-suspicious-include)
+#include "ranks.h"
+
+#ifdef OPEN_MPI
+static const struct mpi_abi *const abi = &open_mpi_abi;
+#else
+static const struct mpi_abi *const abi = &mpich_abi;
+#endif
+
+static void check_constants(void)
+{
+    const mpi_handle real[MPI_CONSTANTS] = {
+        [MPI_WORLD] = (mpi_handle)MPI_COMM_WORLD,
+        [MPI_SELF] = (mpi_handle)MPI_COMM_SELF,
+        [MPI_NO_INFO] = (mpi_handle)MPI_INFO_NULL,
+        [MPI_NO_REQUEST] = (mpi_handle)MPI_REQUEST_NULL,
+        [MPI_BYTE_TYPE] = (mpi_handle)MPI_BYTE,
+        [MPI_RETURN_ERRORS] = (mpi_handle)MPI_ERRORS_RETURN,
+    };
+    for (int i = 0; i < MPI_CONSTANTS; i++)
+        REQUIRE(real[i] == (abi->symbols[i] ? (mpi_handle)dlsym(RTLD_DEFAULT, abi->symbols[i])
+                                            : abi->values[i]));
+    REQUIRE(MPI_OK == MPI_SUCCESS);
+}
+
+static void check_sizes(void)
+{
+    REQUIRE(abi->handle_size == sizeof(MPI_Comm));
+    REQUIRE(abi->handle_size == sizeof(MPI_Info));
+    REQUIRE(abi->handle_size == sizeof(MPI_Request));
+    REQUIRE(sizeof(void *) == sizeof(MPI_File));
+    REQUIRE(abi->status_size == sizeof(MPI_Status));
+    REQUIRE(abi->status_size <= sizeof(struct mpi_status));
+    REQUIRE(abi->ignored_status == (uintptr_t)MPI_STATUS_IGNORE);
+    REQUIRE(abi->ignored_status == (uintptr_t)MPI_STATUSES_IGNORE);
+}
+
+static void check_status(void)
+{
+    for (MPI_Count count = 0; count < 1LL << 50; count = 3 * count + 1) {
+        MPI_Status status;
+        memset(&status, 0x55, sizeof status);
+        MUST(MPI_Status_set_elements_x(&status, MPI_INT, count));
+        MUST(MPI_Status_set_cancelled(&status, count & 1));
+        REQUIRE(abi->status_bytes(&status) == (uint64_t)count * sizeof(int));
+    }
+}
+
+int main(void)
+{
+    start_mpi();
+    check_constants();
+    check_sizes();
+    check_status();
+    return MPI_Finalize();
+}

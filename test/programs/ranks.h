@@ -1,0 +1,50 @@
+/* What the MPI test programs share. */
+#ifndef IOSONDE_TEST_RANKS_H
+#define IOSONDE_TEST_RANKS_H
+
+#include <dlfcn.h>
+#include <mpi.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static int rank, ranks;
+
+static inline void require(int holds, const char *condition, int line)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "rank %d, line %d: %s\n", rank, line, condition);
+    _exit(1);
+}
+
+#define REQUIRE(condition) require(!!(condition), #condition, __LINE__)
+#define MUST(call) require((call) == MPI_SUCCESS, #call, __LINE__)
+
+/* Prints a line for expect_listed, about the file of that name in any directory. */
+#define EXPECT(name, format, ...) (rank ? 0 : printf("*/%s " format "\n", name, __VA_ARGS__))
+
+static inline void start_mpi(void)
+{
+    MUST(MPI_Init(NULL, NULL));
+    MUST(MPI_Comm_rank(MPI_COMM_WORLD, &rank));
+    MUST(MPI_Comm_size(MPI_COMM_WORLD, &ranks));
+}
+
+#ifdef MPICH
+/* MPICH polls UCX without ever yielding, so with more ranks than cores each message would take a
+ * whole time slice. */
+unsigned ucp_worker_progress(void *worker);
+
+unsigned ucp_worker_progress(void *worker)
+{
+    static unsigned (*next)(void *);
+    if (!next)
+        next = dlsym(RTLD_NEXT, "ucp_worker_progress");
+    sched_yield();
+    return next(worker);
+}
+#endif
+
+#endif
