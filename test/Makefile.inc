@@ -1,4 +1,8 @@
 UNIT_TESTS =
+UNIT_TESTS += test/unit/counters.unit
+UNIT_TESTS += test/unit/heat.unit
+UNIT_TESTS += test/unit/log.unit
+UNIT_TESTS += test/unit/reduce.unit
 UNIT_TESTS += test/unit/varint.unit
 
 SCRIPT_TESTS =
@@ -29,7 +33,7 @@ EXTRA_DIST += $(SCRIPT_TESTS) test/lib.sh test/programs $(wildcard $(srcdir)/tes
 	$(wildcard $(srcdir)/test/*.py)
 
 # A unit test of the runtime or the command includes the source that it needs.
-test/unit/%.unit: test/unit/%.c common/libcommon.a lib/libiosonde.so bin/iosonde
+test/unit/%.unit: test/unit/%.c $(wildcard $(srcdir)/test/unit/*.h) common/libcommon.a lib/libiosonde.so bin/iosonde
 	@$(MKDIR_P) test/unit
 	$(AM_V_CCLD)$(COMPILE) $(LDFLAGS) $(AM_LDFLAGS) -pthread -o $@ $< common/libcommon.a $(ZLIB_LIBS) -lm
 

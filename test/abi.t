@@ -18,7 +18,7 @@ for mpi in mpich openmpi; do
     '
 
     test_expect_success "${mpi^^},PYTHON3" "$mpi: the prototypes" '
-        echo "#include <mpi.h>" | mpicc.$mpi -E -P - >header &&
+        echo "#include <mpi.h>" >header.c && mpicc.$mpi -E -P header.c >header &&
         python3 "$SOURCE/test/mpi_prototypes.py" <header >checks.c 2>undeclared &&
         grep -q PMPI_File_write_at_all checks.c &&
         mpicc.$mpi -w -fsyntax-only checks.c &&

@@ -49,10 +49,11 @@ def main() -> None:
         if name not in header:
             print(name, file=sys.stderr)
             continue
-        theirs = [part.strip() for part in header[name].split(",") if part != "void"]
+        named = header[name.removeprefix("P")]  # MPICH names no parameter of the PMPI_ twin
+        theirs = [part.strip() for part in named.split(",") if part != "void"]
         conditions = [agreement(*pair) for pair in zip(ours, theirs, strict=True)]
         checks = "".join(f'_Static_assert({each}, "{name}");\n' for each in conditions)
-        print(f"void check_{number}({header[name]})\n{{\n{checks}}}")
+        print(f"void check_{number}({named})\n{{\n{checks}}}")
 
 
 if __name__ == "__main__":

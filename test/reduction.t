@@ -21,7 +21,7 @@ ranks_of() {
 }
 
 has_no_notice() {
-    iosonde summary $LOG >summary && ! grep '^Note' summary
+    iosonde summary $LOG >report && ! grep ^Note report
 }
 
 is_all_that_is_left() {
@@ -152,8 +152,7 @@ for mpi in mpich openmpi; do
         iosonde summary $LOG | grep "Nothing is known of 1 of the 2 ranks: 1"
     '
 
-    printf '#include <mpi.h>\n#if MPI_VERSION >= 4\nsessions\n#endif\n' |
-        "mpicc.$mpi" -E - 2>/dev/null | grep -qx sessions && test_set_prereq "${mpi^^}_SESSIONS"
+    grep -qs MPI_Session_init "$HERE/job.$mpi" && test_set_prereq "${mpi^^}_SESSIONS"
 
     test_expect_success "${mpi^^}_SESSIONS" "$mpi: a program that uses Sessions" '
         job 2 ./job session &&

@@ -22,6 +22,7 @@ static void check_constants(void)
         REQUIRE(real[i] == (abi->symbols[i] ? (mpi_handle)dlsym(RTLD_DEFAULT, abi->symbols[i])
                                             : abi->values[i]));
     REQUIRE(MPI_OK == MPI_SUCCESS);
+    REQUIRE(MPI_GENERAL_ERROR == MPI_ERR_OTHER || MPI_GENERAL_ERROR == MPI_ERR_INTERN);
 }
 
 static void check_sizes(void)

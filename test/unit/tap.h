@@ -23,6 +23,15 @@ static inline bool ok(bool passed, const char *format, ...)
     return passed;
 }
 
+/* For a property of random cases. */
+static inline bool always(int trials, bool holds(void))
+{
+    while (trials--)
+        if (!holds())
+            return false;
+    return true;
+}
+
 /* main returns this. */
 static inline int done_testing(void)
 {
