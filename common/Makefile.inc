@@ -54,4 +54,13 @@ common_libcommon_a_SOURCES = \
 	common/sys.h \
 	common/text.c \
 	common/text.h \
+	common/trace/block.h \
+	common/trace/columns.h \
+	common/trace/decoder.c \
+	common/trace/decoder.h \
+	common/trace/encoder.c \
+	common/trace/encoder.h \
+	common/trace/kinds.h \
+	common/trace/sources.c \
+	common/trace/sources.h \
 	generated/schema.c

@@ -1,5 +1,7 @@
 #include "common/index.h"
 
+#include <string.h>
+
 #include "common/sys.h"
 
 enum { FIRST_SLOTS = 512 };
@@ -35,6 +37,13 @@ bool index_insert(struct index *index, uint64_t key, uint32_t value)
         return false;
     place(index, (struct index_slot){(uint32_t)(key >> 32), value});
     return true;
+}
+
+void index_clear(struct index *index)
+{
+    if (index->count)
+        memset(index->slots, 0, index_bytes(index));
+    index->count = 0;
 }
 
 void index_free(struct index *index)

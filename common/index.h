@@ -52,6 +52,9 @@ static inline size_t index_bytes(const struct index *index)
 /* False if there is no memory. */
 bool index_insert(struct index *index, uint64_t key, uint32_t value);
 
+/* Empties it, but keeps its memory. */
+void index_clear(struct index *index);
+
 void index_free(struct index *index);
 
 #endif

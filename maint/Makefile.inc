@@ -4,6 +4,7 @@ GENERATOR = \
 	maint/generator/counters.py \
 	maint/generator/emit_counters.py \
 	maint/generator/emit_wrappers.py \
+	maint/generator/shown.py \
 	maint/generator/source.py \
 	maint/generator/spec.py
 GENERATE = $(PYTHON) $(srcdir)/maint/generate

@@ -56,6 +56,12 @@ lib_libiosonde_so_SOURCES = \
 	runtime/tally.c \
 	runtime/thread.c \
 	runtime/thread.h \
+	runtime/spill.c \
+	runtime/spill.h \
+	runtime/trace.c \
+	runtime/trace.h \
+	runtime/trace_control.c \
+	runtime/trace_control.h \
 	runtime/transfer.c \
 	runtime/transfer.h \
 	runtime/wrapper.h \

@@ -1,7 +1,7 @@
 /* One wrapped call. A generated wrapper does this, in this order:
  *
  *     call_prepare, the `before` hook, call_enter, the real function, call_leave,
- *     the `after` hook, call_end
+ *     the `after` hook, trace_call, call_end
  *
  * Together they own errno, nesting and the clock. An `after` hook names the file with call_on. */
 #ifndef IOSONDE_CALL_H
@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "common/trace/kinds.h"
 #include "runtime/busy.h"
 #include "runtime/clock.h"
 #include "runtime/records.h"
@@ -18,6 +19,10 @@ struct call {
     struct target target; /* the record stays NULL for a call that is about no file */
     uint64_t start, end;
     uint64_t bytes[DIRECTIONS];
+    struct {
+        uint64_t bytes, offset; /* not set where nothing was moved */
+        enum movement how;
+    } moved; /* for the trace */
     enum layer layer;
     unsigned depth;
     int error; /* errno, or the layer's own kind of error; 0 on success */
@@ -33,6 +38,7 @@ ALWAYS_INLINE bool call_prepare(struct call *call, enum layer layer, bool always
         return false;
     call->target = (struct target){thread, NULL};
     call->bytes[READING] = call->bytes[WRITING] = 0;
+    call->moved.how = MOVED_NOTHING;
     call->layer = layer;
     return true;
 }
@@ -81,6 +87,14 @@ ALWAYS_INLINE bool call_on(struct call *call, enum module_id module, const struc
 {
     call->target = target_for(call->target.thread, module, file);
     return LIKELY(!call->error);
+}
+
+ALWAYS_INLINE void call_set_moved(struct call *call, enum movement how, uint64_t bytes,
+                                  uint64_t offset)
+{
+    call->moved.how = how;
+    call->moved.bytes = bytes;
+    call->moved.offset = offset;
 }
 
 ALWAYS_INLINE uint64_t call_duration(const struct call *call)

@@ -11,6 +11,7 @@
 #include "runtime/clock.h"
 #include "runtime/process.h"
 #include "runtime/store.h"
+#include "runtime/trace_control.h"
 
 enum { MAX_ARGUMENTS_SIZE = 32 << 10 };
 
@@ -131,9 +132,11 @@ static struct merger *harvest_retired(enum merge_scope scope, bool counts_proces
     describe_job(&merger->job);
     merger->job.figures.value[JOB_LOST] = __atomic_exchange_n(&process->lost, 0, __ATOMIC_RELAXED);
     for (struct store *store = process->retired_stores; store; store = store->next) {
-        store->header->rank = output.session.rank;
-        spool_harvest(store_view(store), merger->schema, counts_process && !process->is_counted,
+        struct spool_view view = store_view(store, output.session.rank);
+        spool_harvest(view, merger->schema, counts_process && !process->is_counted,
                       &merger->records, &merger->job.figures);
+        trace_sources_add_spool(&merger->traces, view, settings.value[SET_SPOOL_DIR].text,
+                                &merger->job.figures);
         process->is_counted |= counts_process;
     }
     process->start_ns = merger->job.figures.value[JOB_END];
@@ -223,9 +226,23 @@ static void write_what_is_left(bool is_exiting)
     merger_destroy(merger);
 }
 
+/* A process that has no log may still have spilled, in case it would get one. */
+static void discard_trace(void)
+{
+    const struct store *store = __atomic_load_n(&process->store, __ATOMIC_ACQUIRE);
+    if (process_is_borrowed())
+        return;
+    if (store && store->header->spill_name[0]) {
+        store_retire();
+        store_release_retired(true);
+    }
+}
+
 static void flush(bool is_exiting)
 {
     int saved_errno = errno;
+    if (!output.is_logging && setting_number(SET_TRACE))
+        discard_trace();
     if (!output.is_logging || process_is_borrowed())
         return;
     struct write_guard guard = write_guard_begin();
@@ -248,6 +265,7 @@ static void flush(bool is_exiting)
 void output_at_exit(void)
 {
     flush(true);
+    trace_hold(HELD_BY_RANK, true); /* nobody would remove a later spill file */
 }
 
 void output_before_exec(void)

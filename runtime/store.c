@@ -1,7 +1,9 @@
 #include "runtime/store.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "common/log/builtin.h"
@@ -10,6 +12,7 @@
 #include "runtime/busy.h"
 #include "runtime/clock.h"
 #include "runtime/thread.h"
+#include "runtime/trace_control.h"
 
 /* Address space beyond the budget, for what must exist anyway: lanes, heat maps, folded records. */
 #define RESERVE ((size_t)256 << 20)
@@ -63,10 +66,31 @@ void *store_take(struct store *store, size_t size)
     return memory;
 }
 
-struct spool_view store_view(struct store *store)
+struct spool_view store_live_view(struct store *store)
+{
+    struct spool_header *header = store->header;
+    if (!__atomic_load_n(&header->quantum, __ATOMIC_RELAXED) && setting_number(SET_TRACE)) {
+        double ticks = (double)setting_number(SET_TRACE_TICK) / clock_calibrate().ns_per_tick;
+        __atomic_compare_exchange_n(&header->quantum, &(uint64_t){0}, max_u64((uint64_t)ticks, 1),
+                                    false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    }
+    return spool_view_of(
+        header, min_u64(__atomic_load_n(&header->used, __ATOMIC_RELAXED), store->capacity));
+}
+
+struct spool_view store_view(struct store *store, int rank)
 {
     store->header->scale = clock_calibrate();
-    return spool_view_of(store->header, min_u64(store->header->used, store->capacity));
+    store->header->rank = rank;
+    store->header->is_traced = trace_wants_rank(rank);
+    return store_live_view(store);
+}
+
+const char *store_spill_path(struct store *store)
+{
+    snprintf(store->spill_path, sizeof store->spill_path, "%s/%s",
+             settings.value[SET_SPOOL_DIR].text, store->header->spill_name);
+    return store->spill_path;
 }
 
 /* What a reader needs besides the counters: the job, then the counter table. */
@@ -88,9 +112,8 @@ static void make_preamble(struct buffer *preamble, struct spool_header *header, 
 static int write_spool(struct store *store)
 {
     struct spool_header *header = store->header;
-    uint64_t size = store_view(store).size;
+    uint64_t size = store_view(store, spooling.rank).size;
     struct buffer preamble = {0};
-    header->rank = spooling.rank;
     make_preamble(&preamble, header, size);
     uint64_t total = in_pages(size + preamble.size);
     spool_new_path(store->path, settings.value[SET_SPOOL_DIR].text, spooling.session);
@@ -130,8 +153,16 @@ static void map_spool(struct store *store)
     header->used = (uint64_t)status.st_size;
 }
 
+static void note_host(struct spool_header *header)
+{
+    struct utsname machine = {0};
+    uname(&machine);
+    memcpy(header->host, machine.nodename, min_u64(sizeof header->host, sizeof machine.nodename));
+}
+
 static struct store *create_store(void)
 {
+    static uint32_t stores;
     struct store *store = sys_allocate(sizeof *store);
     if (!store)
         return NULL;
@@ -152,6 +183,8 @@ static struct store *create_store(void)
                                            .continues = process->is_counted,
                                            .scale = clock_calibrate(),
                                            .used = in_pages(sizeof *store->header)};
+    store->number = ++stores;
+    note_host(store->header);
     if (spooling.session)
         map_spool(store);
     return store;
@@ -199,9 +232,12 @@ void store_save_retired(void)
 
 void store_release_retired(bool are_logged)
 {
-    for (struct store *store = process->retired_stores; store; store = store->next)
+    for (struct store *store = process->retired_stores; store; store = store->next) {
         if (are_logged && store->path[0])
             sys_unlink(store->path);
+        if ((are_logged || !store->path[0]) && store->header->spill_name[0])
+            sys_unlink(store_spill_path(store));
+    }
     process->retired_stores = NULL;
     __atomic_store_n(&process->memory_used, 0, __ATOMIC_RELAXED);
 }

@@ -12,9 +12,11 @@ struct store {
     struct store *next; /* among the retired */
     struct spool_header *header;
     size_t capacity;
+    uint32_t number; /* no other store of this process or its ancestors has it */
     bool is_mapped_file;
     bool has_files, has_file_bytes; /* of files other than system files and terminals */
     char path[PATH_MAX];            /* of its spool, or "" */
+    char spill_path[PATH_MAX];
 };
 
 /* Where new stores are spooled, and what their spools say. `describe` fills in an empty job. */
@@ -46,6 +48,13 @@ void store_save_retired(void);
 /* Lets go of the retired stores. Their spools stay for recovery unless `are_logged`. */
 void store_release_retired(bool are_logged);
 
-struct spool_view store_view(struct store *store);
+/* With the rank, and the clock as it is known now. */
+struct spool_view store_view(struct store *store, int rank);
+
+/* For a thread that reads its own part of a store that is in use. */
+struct spool_view store_live_view(struct store *store);
+
+/* For a spill file that has a name. Hold the spill lock, unless the store is retired. */
+const char *store_spill_path(struct store *store);
 
 #endif

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "common/sys.h"
+#include "runtime/trace_control.h"
 
 enum { AWAIT_STEP_NS = 100000, AWAIT_STEPS = 10000 };
 
@@ -27,6 +28,18 @@ static void enlist(struct thread *thread)
         __atomic_store_n(&process->is_threaded, true, __ATOMIC_RELAXED);
 }
 
+static void choose_layers(struct thread *thread)
+{
+    thread->layers = thread->is_starting_mpi ? 0 : process->layers;
+    thread->traced_layers = trace_is_on() ? thread->layers : 0;
+}
+
+static void learn_id(struct thread *thread)
+{
+    if (setting_number(SET_TRACE))
+        thread->id = (uint32_t)SYS(SYS_gettid);
+}
+
 void thread_renew(struct thread *thread)
 {
     process_start();
@@ -38,7 +51,8 @@ void thread_renew(struct thread *thread)
         index_free(&thread->held.files);
         memset(&thread->held, 0, sizeof thread->held);
     }
-    thread->layers = thread->is_starting_mpi ? 0 : process->layers;
+    choose_layers(thread);
+    learn_id(thread);
     __atomic_store_n(&thread->epoch, epoch, __ATOMIC_RELAXED);
 }
 
@@ -108,6 +122,7 @@ struct thread *thread_attach(void)
     struct thread *thread = process->is_active ? first_idle_state() : NULL;
     if (thread) {
         thread->errno_at = &errno;
+        learn_id(thread);
         thread_begin_update(thread);
         thread_end_update(thread);
     }
@@ -137,7 +152,7 @@ void thread_set_starting_mpi(bool is_starting)
     struct thread *thread = thread_get();
     if (thread) {
         thread->is_starting_mpi = is_starting;
-        thread->layers = is_starting ? 0 : process->layers;
+        choose_layers(thread);
     }
 }
 

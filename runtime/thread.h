@@ -43,6 +43,7 @@ struct busy_ring {
 struct holdings {
     struct store *store;
     struct spool_lane *lane;
+    struct trace_block *block;
     struct heat_cursor heat[LAYER_COUNT];
     char *arena, *arena_end;
     size_t arena_size;
@@ -57,8 +58,10 @@ struct thread {
     bool may_be_vforked;
     bool is_starting_mpi;
     bool is_taken;
-    unsigned layers; /* those that count: the process's, or none inside MPI_Init */
+    unsigned layers;        /* those that count: the process's, or none inside MPI_Init */
+    unsigned traced_layers; /* the same, or none while it is not tracing */
     unsigned depth;
+    uint32_t id; /* the kernel's; only if there is a trace */
     int *errno_at;
     uint64_t unclocked_left, unclocked_streak, last_clocked; /* see transfer_count_untimed */
     struct frame frames[MAX_DEPTH + 1];                      /* the first stands for the program */

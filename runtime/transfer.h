@@ -5,9 +5,6 @@
 #include "runtime/call.h"
 #include "runtime/heat.h"
 
-/* For a layer whose calls have no single place in the file. */
-#define NO_OFFSET UINT64_MAX
-
 ALWAYS_INLINE struct transfers *transfer_add(struct target target, enum direction direction,
                                              uint64_t bytes, uint64_t offset)
 {
@@ -43,6 +40,7 @@ ALWAYS_INLINE void transfer_count(struct call *call, enum direction direction, u
         transfers->slowest = (struct owned){duration, bytes};
     heat_add(call->target.thread, call->layer, direction, bytes, call->start, call->end);
     call->bytes[direction] += bytes;
+    call_set_moved(call, MOVED_READ + direction, bytes, offset);
 }
 
 /* For a call that spends time on reading or writing, but is no read or write of its own. */

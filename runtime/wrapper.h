@@ -5,8 +5,8 @@
 #include <errno.h>
 #include <stdarg.h>
 
-#include "runtime/call.h"
 #include "runtime/next.h"
+#include "runtime/trace.h"
 
 /* A wrapper has a C name of its own, so it never clashes with a header's macro or declaration. */
 #define EXPORT_AS(name) __asm__(#name) __attribute__((visibility("default")))

@@ -19,12 +19,15 @@ bin_iosonde_SOURCES = \
 	util/commands/recover.c \
 	util/commands/run.c \
 	util/commands/summary.c \
+	util/commands/trace.c \
 	util/encode.c \
 	util/encode.h \
 	util/filter.c \
 	util/filter.h \
 	util/input.c \
 	util/input.h \
+	util/job_comments.c \
+	util/job_comments.h \
 	util/json.c \
 	util/json.h \
 	util/main.c \
@@ -36,4 +39,12 @@ bin_iosonde_SOURCES = \
 	util/summary_json.c \
 	util/summary_text.c \
 	util/table.c \
-	util/table.h
+	util/table.h \
+	util/trace/arguments.c \
+	util/trace/arguments.h \
+	util/trace/dxt.c \
+	util/trace/formats.h \
+	util/trace/lines.c \
+	util/trace/recorder.c \
+	util/trace/stream.c \
+	util/trace/stream.h

@@ -2,6 +2,7 @@
 #include "util/command.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "common/ranges.h"
@@ -63,6 +64,37 @@ static bool parse_file(struct request *request, const char *value, struct error 
     return *value || error_set(error, "give a pattern");
 }
 
+static bool parse_function(struct request *request, const char *value, struct error *error)
+{
+    char pattern[256];
+    size_t size = request->filter.functions.size;
+    while (setting_next_item(&value, pattern, sizeof pattern))
+        buffer_append(&request->filter.functions, text_trim(pattern),
+                      strlen(text_trim(pattern)) + 1);
+    return request->filter.functions.size > size || error_set(error, "give a name or a pattern");
+}
+
+static bool parse_seconds(const char *value, uint64_t *ns, struct error *error)
+{
+    char *unit;
+    double seconds = strtod(value, &unit);
+    if (unit == value || (*unit && strcmp(unit, "s") != 0) || !(seconds >= 0))
+        return error_set(error, "give seconds from the job's start, such as 1.5");
+    *ns = seconds < 9e9 ? (uint64_t)(seconds * 1e9 + 0.5) : INT64_MAX;
+    return true;
+}
+
+static bool parse_from(struct request *request, const char *value, struct error *error)
+{
+    return parse_seconds(value, &request->filter.from_ns, error);
+}
+
+static bool parse_to(struct request *request, const char *value, struct error *error)
+{
+    request->filter.has_end = true;
+    return parse_seconds(value, &request->filter.to_ns, error);
+}
+
 static const struct {
     const char *name;
     char letter;
@@ -81,6 +113,12 @@ static const struct {
                      "only these ranks, such as 0-3,7; -1 is the records that ranks share"},
     [OPTION_FILE] = {"file", 0, "GLOB", parse_file,
                      "only files whose path, or the end of it, matches; may be repeated"},
+    [OPTION_FUNCTION] = {"function", 0, "LIST", parse_function,
+                         "only these functions or patterns, such as open,'pwrite*'"},
+    [OPTION_FROM] = {"from", 0, "SECONDS", parse_from, "only calls that ended then or later"},
+    [OPTION_TO] = {"to", 0, "SECONDS", parse_to, "only calls that began then or earlier"},
+    [OPTION_TRACE] = {"trace", 0, NULL, NULL, "also record every call, as IOSONDE_TRACE=1 does"},
+    [OPTION_MPI] = {"mpi", 0, NULL, NULL, "also count MPI's communication calls"},
     [OPTION_HELP] = {"help", 'h', NULL, NULL, "print this help"},
 };
 

@@ -16,6 +16,11 @@ enum option_id {
     OPTION_LAYER,
     OPTION_RANK,
     OPTION_FILE,
+    OPTION_FUNCTION,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_TRACE,
+    OPTION_MPI,
     OPTION_HELP,
     OPTION_COUNT
 };
@@ -50,7 +55,7 @@ struct command {
 };
 
 extern const struct command config_command, merge_command, parse_command, recover_command,
-    run_command, summary_command;
+    run_command, summary_command, trace_command;
 
 /* `words` starts with the command's name. */
 bool request_parse(struct request *request, int count, char **words, struct error *error);

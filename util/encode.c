@@ -75,12 +75,9 @@ void append_json_string(struct buffer *out, const char *text)
     buffer_append_text(out, "\"");
 }
 
-void append_csv_field(struct buffer *out, const char *text)
+void append_csv_escaped(struct buffer *out, const char *text)
 {
-    static struct buffer safe;
-    safe.size = 0;
-    text_append_escaped(&safe, text);
-    const char *rest = buffer_text(&safe), *quote = strpbrk(rest, ",\"") ? "\"" : "";
+    const char *rest = text, *quote = strpbrk(rest, ",\"") ? "\"" : "";
     char first = rest[strspn(rest, " ")];
     buffer_append_text(out, quote);
     if (first && strchr("=+-@", first))
@@ -89,6 +86,14 @@ void append_csv_field(struct buffer *out, const char *text)
         buffer_printf(out, "%.*s\"\"", (int)(inner - rest), rest);
     buffer_append_text(out, rest);
     buffer_append_text(out, quote);
+}
+
+void append_csv_field(struct buffer *out, const char *text)
+{
+    static struct buffer safe;
+    safe.size = 0;
+    text_append_escaped(&safe, text);
+    append_csv_escaped(out, buffer_text(&safe));
     out->failed |= safe.failed;
 }
 

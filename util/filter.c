@@ -26,11 +26,20 @@ static bool matches(const char *pattern, const char *name)
     return true;
 }
 
+static bool is_empty_or_matches(const struct buffer *patterns, const char *name)
+{
+    for (size_t at = 0; at < patterns->size; at += strlen(patterns->data + at) + 1)
+        if (*name && matches(patterns->data + at, name))
+            return true;
+    return !patterns->size;
+}
+
 bool filter_takes_file(const struct filter *filter, const char *name)
 {
-    const struct buffer *files = &filter->files;
-    for (size_t at = 0; at < files->size; at += strlen(files->data + at) + 1)
-        if (matches(files->data + at, name))
-            return true;
-    return !files->size;
+    return is_empty_or_matches(&filter->files, name);
+}
+
+bool filter_takes_function(const struct filter *filter, const char *name)
+{
+    return is_empty_or_matches(&filter->functions, name);
 }

@@ -6,8 +6,11 @@
 
 struct filter {
     unsigned layers;
-    struct buffer ranks; /* a checked list of ranges, followed by a NUL */
-    struct buffer files; /* patterns, each ending in NUL */
+    struct buffer ranks;     /* a checked list of ranges, followed by a NUL */
+    struct buffer files;     /* patterns, each ending in NUL */
+    struct buffer functions; /* likewise */
+    uint64_t from_ns, to_ns; /* since the job's start */
+    bool has_end;
 };
 
 static inline bool filter_is_set(const struct filter *filter)
@@ -18,5 +21,13 @@ static inline bool filter_is_set(const struct filter *filter)
 bool filter_takes_layer(const struct filter *filter, enum layer layer);
 bool filter_takes_ranks(const struct filter *filter, int64_t lowest, int64_t highest);
 bool filter_takes_file(const struct filter *filter, const char *name);
+bool filter_takes_function(const struct filter *filter, const char *name);
+
+/* Whether any of that time is inside. */
+static inline bool filter_takes_span(const struct filter *filter, uint64_t start_ns,
+                                     uint64_t end_ns)
+{
+    return end_ns >= filter->from_ns && (!filter->has_end || start_ns <= filter->to_ns);
+}
 
 #endif

@@ -48,6 +48,8 @@ static struct log_reader *open_with_pieces(struct input *input, struct error *er
 {
     struct merger *merger = needed(merger_create());
     input->has_damaged_part = !input_merge(merger, input->path);
+    trace_sources_list_logs(&merger->traces, &input->parts);
+    trace_sources_free(&merger->traces);
     int fd = (int)SYS(SYS_memfd_create, "iosonde", 0);
     int result = merger->schema ? merger_write(merger, fd, CODEC_NONE) : -ENODATA;
     merger_destroy(merger);
@@ -73,22 +75,28 @@ bool input_open(struct input *input, const char *path)
                           "was, run 'iosonde recover' on each of its nodes");
     else if (exists_beside(path, PIECES_SUFFIX))
         input->reader = open_with_pieces(input, &error);
-    else
-        input->reader = log_reader_open(path, &error);
+    else if ((input->reader = log_reader_open(path, &error)))
+        buffer_append(&input->parts, path, strlen(path) + 1);
     if (!input->reader)
         complain("%s: %s", path, error.text);
     return input->reader;
 }
 
+void input_note_damage(struct input *input, const char *part, const struct error *damage)
+{
+    if (!input->has_damaged_part)
+        complain("%s: %s; the output lacks what could not be read", part, damage->text);
+    input->has_damaged_part = true;
+}
+
 int input_close(struct input *input)
 {
-    bool is_damaged = input->reader->damaged;
     print_flush();
-    if (is_damaged)
-        complain("%s: %s; the output lacks what could not be read", input->path,
-                 input->reader->damage.text);
+    if (input->reader->damaged)
+        input_note_damage(input, input->path, &input->reader->damage);
     log_reader_close(input->reader);
-    return is_damaged || input->has_damaged_part ? EXIT_FAILURE : EXIT_SUCCESS;
+    buffer_free(&input->parts);
+    return input->has_damaged_part ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 bool input_next(struct input *input, struct item *item)

@@ -9,11 +9,15 @@
 struct input {
     const char *path;
     struct log_reader *reader;
+    struct buffer parts; /* the paths of the files that hold its trace, each ending in NUL */
     bool has_damaged_part;
 };
 
 /* If it fails, it has said why. */
 bool input_open(struct input *input, const char *path);
+
+/* For damage in one of the parts. Only the first is reported. */
+void input_note_damage(struct input *input, const char *part, const struct error *damage);
 
 /* Says what damage was met, and returns the exit status. */
 int input_close(struct input *input);

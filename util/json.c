@@ -66,6 +66,8 @@ void json_job(const struct job *job)
         json_text(facts[i], job_fact(job, facts[i]));
     json_count("ranks", figure[JOB_RANKS]);
     json_count("processes", figure[JOB_PROCESSES]);
+    json_count("events", figure[JOB_EVENTS]);
+    json_count("dropped_events", figure[JOB_DROPPED_EVENTS] + figure[JOB_OVERWRITTEN_EVENTS]);
     json_seconds("start", figure[JOB_START]);
     json_seconds("end", figure[JOB_END]);
     json_seconds("seconds", figure[JOB_END] - figure[JOB_START]);

@@ -3,7 +3,7 @@
 #include "util/print.h"
 
 static const struct command *const commands[] = {
-    &run_command,    &summary_command, &parse_command,
+    &run_command,    &summary_command, &parse_command,   &trace_command,
     &config_command, &merge_command,   &recover_command,
 };
 

@@ -45,6 +45,15 @@ void print_paragraph(const char *label, const char *text)
     buffer_free(&safe);
 }
 
+bool print_to(const char *path)
+{
+    print_flush();
+    if (freopen(path, "w", stdout))
+        return true;
+    complain("cannot write %s: %s", path, strerror(errno));
+    return false;
+}
+
 void complain(const char *format, ...)
 {
     char text[2 * PATH_MAX];

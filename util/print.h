@@ -11,6 +11,9 @@ extern struct buffer printed;
 
 void print_flush(void);
 
+/* From now on the output goes to that file. If this fails, it has said why. */
+bool print_to(const char *path);
+
 static inline void print_pause(void)
 {
     if (UNLIKELY(printed.size >= 60 << 10))

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 enum { ZLIB_WORKSPACE = 320 << 10, ZLIB_LEVEL = 1, ZLIB_MEMORY_LEVEL = 6, ZLIB_WINDOW_BITS = 13 };
+enum { COLUMNS_MEMORY_LEVEL = 8 }; /* so that a column is one block, with one code */
 
 /* zlib must not call malloc: a log may be written from _exit, inside a signal handler. */
 static void *take_workspace(void *context, unsigned count, unsigned size)
@@ -87,6 +88,36 @@ enum codec codec_compress(enum codec codec, const char *data, size_t size, struc
     }
     out->size += packed;
     return codec;
+}
+
+static bool deflate_columns(z_stream *stream, const size_t *ends, size_t count)
+{
+    if (deflateInit2(stream, ZLIB_LEVEL, Z_DEFLATED, ZLIB_WINDOW_BITS, COLUMNS_MEMORY_LEVEL,
+                     Z_RLE) != Z_OK)
+        return false;
+    for (size_t column = 0; column + 1 < count; column++) {
+        stream->avail_in = (uInt)(ends[column] - stream->total_in);
+        if (stream->avail_in && (deflate(stream, Z_BLOCK) != Z_OK || !stream->avail_out))
+            return false;
+    }
+    if (deflateParams(stream, ZLIB_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        return false;
+    stream->avail_in = (uInt)(ends[count - 1] - stream->total_in);
+    return deflate(stream, Z_FINISH) == Z_STREAM_END;
+}
+
+enum codec codec_compress_columns(const char *data, const size_t *ends, size_t count,
+                                  struct buffer *out, struct buffer *workspace)
+{
+    size_t size = ends[count - 1];
+    char *room = buffer_reserve(out, size);
+    z_stream stream = zlib_stream(data, 0, room, size, workspace);
+    if (room && deflate_columns(&stream, ends, count)) {
+        out->size += stream.total_out;
+        return CODEC_ZLIB;
+    }
+    buffer_append(out, data, size);
+    return CODEC_NONE;
 }
 
 static bool zlib_expand(const char *data, size_t size, char *raw, size_t raw_size,

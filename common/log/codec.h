@@ -13,6 +13,11 @@ enum codec { CODEC_NONE, CODEC_ZLIB, CODEC_BZIP2 };
 enum codec codec_compress(enum codec codec, const char *data, size_t size, struct buffer *out,
                           struct buffer *workspace);
 
+/* The same with zlib, for columns that end at `ends`. Each gets a code of its own. All but the last
+ * hold numbers, in which only runs are worth looking for. */
+enum codec codec_compress_columns(const char *data, const size_t *ends, size_t count,
+                                  struct buffer *out, struct buffer *workspace);
+
 /* Fails unless the data unpacks to exactly `raw_size` bytes. */
 bool codec_expand(enum codec codec, const char *data, size_t size, char *raw, size_t raw_size,
                   struct buffer *workspace, struct error *error);

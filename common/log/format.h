@@ -2,7 +2,7 @@
 #ifndef IOSONDE_FORMAT_H
 #define IOSONDE_FORMAT_H
 
-#include "common/base.h"
+#include "common/log/codec.h"
 
 #define LOG_MAGIC "\x89IOSONDE"
 #define CHUNK_MARKER \
@@ -17,7 +17,7 @@ struct log_header {
     uint32_t checksum; /* of the fields above */
 };
 
-enum chunk_kind { CHUNK_JOB = 1, CHUNK_SCHEMA, CHUNK_RECORDS, CHUNK_END };
+enum chunk_kind { CHUNK_JOB = 1, CHUNK_SCHEMA, CHUNK_RECORDS, CHUNK_END, CHUNK_EVENTS };
 
 struct chunk_header {
     char marker[4];
@@ -31,5 +31,10 @@ struct chunk_header {
 
 _Static_assert(sizeof(struct log_header) == 16 && sizeof(struct chunk_header) == 48,
                "these are written as they are");
+
+static inline uint32_t chunk_header_checksum(const struct chunk_header *header)
+{
+    return codec_checksum(header, offsetof(struct chunk_header, checksum));
+}
 
 #endif

@@ -25,6 +25,11 @@ static const struct {
     [JOB_STILL_RUNNING] = {"still_running", TOTAL},
     [JOB_LOST] = {"lost", TOTAL},
     [JOB_MEM_ALIGN] = {"mem_align", FIRST},
+    [JOB_TRACE_TICK] = {"trace_tick_ns", LEAST},
+    [JOB_EVENTS] = {"events", TOTAL},
+    [JOB_DROPPED_EVENTS] = {"dropped_events", TOTAL},
+    [JOB_OVERWRITTEN_EVENTS] = {"overwritten_events", TOTAL},
+    [JOB_CLOCK_ERROR] = {"clock_error_ns", GREATEST},
 };
 
 static const char *const job_id_variables[] = {

@@ -14,6 +14,11 @@ enum job_figure {
     JOB_STILL_RUNNING, /* processes that outlived the command */
     JOB_LOST,          /* records, calls or pieces that could not be kept */
     JOB_MEM_ALIGN,
+    JOB_TRACE_TICK,         /* nanoseconds; 0 if the job was not traced */
+    JOB_EVENTS,             /* that the log holds */
+    JOB_DROPPED_EVENTS,     /* for which there was no room */
+    JOB_OVERWRITTEN_EVENTS, /* under TRACE=last */
+    JOB_CLOCK_ERROR,        /* nanoseconds by which aligned clocks may still differ */
     JOB_FIGURES
 };
 

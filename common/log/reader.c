@@ -35,7 +35,7 @@ bool log_reader_reject(struct log_reader *reader, const char *why)
 static bool is_sound(const struct chunk_header *header)
 {
     return !memcmp(header->marker, CHUNK_MARKER, sizeof header->marker) &&
-           header->checksum == codec_checksum(header, offsetof(struct chunk_header, checksum));
+           header->checksum == chunk_header_checksum(header);
 }
 
 /* The offset of the first sound chunk header from `offset` on, or the size of the file. */
@@ -87,6 +87,13 @@ bool log_reader_next_chunk(struct log_reader *reader)
         check_end(reader);
     }
     return false;
+}
+
+bool log_reader_seek(struct log_reader *reader, uint64_t offset)
+{
+    reader->offset = offset;
+    reader->ended = false;
+    return log_reader_next_chunk(reader);
 }
 
 bool log_reader_fetch(struct log_reader *reader)

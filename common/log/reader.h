@@ -37,6 +37,9 @@ const struct record *log_reader_next(struct log_reader *reader);
 /* Moves to the next chunk, of any kind, and reads only its header. */
 bool log_reader_next_chunk(struct log_reader *reader);
 
+/* Makes the chunk at that offset the current one. */
+bool log_reader_seek(struct log_reader *reader, uint64_t offset);
+
 /* Reads and checks the current chunk. Its header and payload are then in `stored`. */
 bool log_reader_fetch(struct log_reader *reader);
 

@@ -97,8 +97,7 @@ bool record_set_step(const struct record_set *set, struct record_walk *walk)
 static void compact(struct record_set *set)
 {
     size_t size = 0;
-    memset(set->index.slots, 0, index_bytes(&set->index));
-    set->index.count = 0;
+    index_clear(&set->index);
     RECORD_SET_EACH (walk, set) {
         index_insert(&set->index, key_of(set, &walk.record), slot_number(size)); /* never grows */
         memmove(set->slots.data + size, set->slots.data + walk.at, walk.next - walk.at);

@@ -6,19 +6,13 @@
 
 enum { RECORDS_CHUNK_SIZE = 256 << 10 };
 
-void chunk_build(struct chunk_header header, const char *data, size_t size, struct buffer *out,
-                 struct buffer *workspace)
+void chunk_seal(struct chunk_header header, struct buffer *chunk)
 {
-    size_t start = out->size, payload = start + sizeof header;
-    if (!buffer_append(out, &header, sizeof header))
-        return;
     memcpy(header.marker, CHUNK_MARKER, sizeof header.marker);
-    header.codec = (uint16_t)codec_compress(header.codec, data, size, out, workspace);
-    header.raw_size = (uint32_t)size;
-    header.stored_size = (uint32_t)(out->size - payload);
-    header.payload_checksum = codec_checksum(out->data + payload, header.stored_size);
-    header.checksum = codec_checksum(&header, offsetof(struct chunk_header, checksum));
-    memcpy(out->data + start, &header, sizeof header);
+    header.stored_size = (uint32_t)(chunk->size - sizeof header);
+    header.payload_checksum = codec_checksum(chunk->data + sizeof header, header.stored_size);
+    header.checksum = chunk_header_checksum(&header);
+    memcpy(chunk->data, &header, sizeof header);
 }
 
 static void write_to_file(struct log_writer *writer, const void *data, size_t size)
@@ -43,7 +37,12 @@ static void emit(struct log_writer *writer, struct chunk_header header, const st
     if (raw->size > MAX_CHUNK_SIZE && !writer->failure)
         writer->failure = -EFBIG;
     writer->chunk.size = 0;
-    chunk_build(header, raw->data, raw->size, &writer->chunk, &writer->workspace);
+    if (buffer_append(&writer->chunk, &header, sizeof header)) {
+        header.raw_size = (uint32_t)raw->size;
+        header.codec = (uint16_t)codec_compress(header.codec, raw->data, raw->size, &writer->chunk,
+                                                &writer->workspace);
+        chunk_seal(header, &writer->chunk);
+    }
     writer->chunk.failed |= raw->failed;
     log_writer_forward(writer, &writer->chunk);
 }

@@ -32,7 +32,7 @@ void log_writer_begin(struct log_writer *writer, int fd, const struct job *job,
 void log_writer_add(struct log_writer *writer, const struct record *record);
 void log_writer_add_set(struct log_writer *writer, const struct record_set *set);
 
-/* Passes on a chunk that another writer made. */
+/* Passes on whole chunks that another writer made. */
 void log_writer_forward(struct log_writer *writer, const struct buffer *chunk);
 
 /* Ends the log that log_writer_begin started. The file stays open. Returns 0 or -errno. */
@@ -40,8 +40,7 @@ int log_writer_end(struct log_writer *writer);
 
 void log_writer_free(struct log_writer *writer);
 
-/* Appends a chunk to `out`. `header` gives its kind, codec and ranges. */
-void chunk_build(struct chunk_header header, const char *data, size_t size, struct buffer *out,
-                 struct buffer *workspace);
+/* `chunk` holds room for a header, and then the payload. Completes `header` and puts it there. */
+void chunk_seal(struct chunk_header header, struct buffer *chunk);
 
 #endif

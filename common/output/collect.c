@@ -8,9 +8,10 @@
 
 struct collection {
     struct merger *merger;
-    const char *log;
+    const char *log, *spool_directory;
     char spool_prefix[64];
     struct buffer spools;   /* the paths of those that were added */
+    struct buffer damaged;  /* and of the pieces that could not be read whole */
     char claimed[PATH_MAX]; /* the pieces' directory, under our own name */
     char scratch[PATH_MAX];
     struct draft draft;
@@ -30,7 +31,7 @@ static void add_spool(const char *path, const char *name, void *context)
     } else if (spool_process_is_alive(&spool)) {
         figure[JOB_STILL_RUNNING] += !spool.view.header->continues;
     } else if (!sys_rename(path, place_beside(collection->scratch, path, ".claimed"))) {
-        merger_add_spool(collection->merger, &spool, &error);
+        merger_add_spool(collection->merger, &spool, collection->spool_directory, &error);
         buffer_append(&collection->spools, path, strlen(path) + 1);
     }
     spool_close(&spool);
@@ -41,7 +42,15 @@ static void add_piece(const char *path, const char *name, void *context)
     struct collection *collection = context;
     struct error error;
     if (!text_ends_with(name, LOG_SUFFIX) || !merger_add_log(collection->merger, path, &error))
-        place_add_piece(collection->log, path, ".damaged", collection->scratch);
+        buffer_append(&collection->damaged, path, strlen(path) + 1);
+}
+
+/* They stay beside the log, in case a later version can read more of them. */
+static void set_aside_damaged(struct collection *collection)
+{
+    const struct buffer *paths = &collection->damaged;
+    for (size_t at = 0; at < paths->size; at += strlen(paths->data + at) + 1)
+        place_add_piece(collection->log, paths->data + at, ".damaged", collection->scratch);
 }
 
 static void remove_piece(const char *path, const char *name, void *context)
@@ -103,6 +112,7 @@ int collect_log(struct merger *merger, const char *log, const char *spool_direct
         return -ENOMEM;
     collection->merger = merger;
     collection->log = log;
+    collection->spool_directory = spool_directory;
     spool_name_prefix(collection->spool_prefix, session);
     if (spool_directory)
         sys_list(spool_directory, add_spool, collection);
@@ -113,6 +123,10 @@ int collect_log(struct merger *merger, const char *log, const char *spool_direct
     int result = write_log(collection, codec);
 
     release_spools(collection, !result);
+    if (!result) {
+        trace_sources_remove_spills(&merger->traces);
+        set_aside_damaged(collection);
+    }
     if (has_pieces) {
         sys_list(collection->claimed, result ? return_piece : remove_piece, collection);
         SYS(SYS_unlinkat, AT_FDCWD, collection->claimed, AT_REMOVEDIR);
@@ -120,6 +134,7 @@ int collect_log(struct merger *merger, const char *log, const char *spool_direct
     if (!result)
         sys_unlink(place_beside(collection->scratch, log, PARTIAL_SUFFIX));
     buffer_free(&collection->spools);
+    buffer_free(&collection->damaged);
     sys_release(collection, sizeof *collection);
     return result;
 }

@@ -16,6 +16,7 @@ void merger_destroy(struct merger *merger)
     job_free(&merger->job);
     schema_destroy(merger->schema);
     record_set_free(&merger->records);
+    trace_sources_free(&merger->traces);
     sys_release(merger, sizeof *merger);
 }
 
@@ -33,11 +34,14 @@ static bool accepts(struct merger *merger, const struct schema *schema, struct e
             error_set(error, "it has other counters: another version of iosonde wrote it"));
 }
 
-static bool add_reader(struct merger *merger, struct log_reader *reader, struct error *error)
+static bool add_reader(struct merger *merger, struct log_reader *reader, const char *path,
+                       struct error *error)
 {
     if (!accepts(merger, reader->schema, error))
         return false;
     job_merge(&merger->job, &reader->job);
+    if (reader->job.figures.value[JOB_EVENTS])
+        trace_sources_add_log(&merger->traces, path);
     for (const struct record *record; (record = log_reader_next(reader));)
         record_set_add(&merger->records, record);
     if (reader->damaged)
@@ -48,13 +52,14 @@ static bool add_reader(struct merger *merger, struct log_reader *reader, struct 
 bool merger_add_log(struct merger *merger, const char *path, struct error *error)
 {
     struct log_reader *reader = log_reader_open(path, error);
-    bool whole = reader && add_reader(merger, reader, error);
+    bool whole = reader && add_reader(merger, reader, path, error);
     log_reader_close(reader);
     merger->job.figures.value[JOB_LOST] += !whole;
     return whole;
 }
 
-bool merger_add_spool(struct merger *merger, const struct spool *spool, struct error *error)
+bool merger_add_spool(struct merger *merger, const struct spool *spool, const char *directory,
+                      struct error *error)
 {
     struct job_figures *figures = &merger->job.figures;
     const struct spool_header *header = spool->view.header;
@@ -64,6 +69,7 @@ bool merger_add_spool(struct merger *merger, const struct spool *spool, struct e
     }
     job_merge(&merger->job, &spool->job);
     spool_harvest(spool->view, spool->layout, !header->continues, &merger->records, figures);
+    trace_sources_add_spool(&merger->traces, spool->view, directory, figures);
     figures->value[JOB_UNFINISHED] += !header->continues;
     figures->value[JOB_LOST] += header->torn;
     return true;
@@ -114,6 +120,7 @@ int merger_write(struct merger *merger, int fd, enum codec codec)
     log_writer_begin(writer, fd, &job, merger->schema);
     log_writer_add_set(writer, &reduction->shared);
     log_writer_add_set(writer, is_reduced ? &merger->records : &reduction->rest);
+    trace_sources_write(&merger->traces, writer);
     int result = log_writer_end(writer);
     log_writer_free(writer);
     record_set_free(&reduction->shared);

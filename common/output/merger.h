@@ -4,11 +4,13 @@
 
 #include "common/log/writer.h"
 #include "common/spool/spool.h"
+#include "common/trace/sources.h"
 
 struct merger {
     struct job job;
     struct schema *schema; /* the first input's */
     struct record_set records;
+    struct trace_sources traces;
 };
 
 /* NULL if there is no memory. */
@@ -20,9 +22,11 @@ bool merger_use_schema(struct merger *merger, const char *text, size_t size, str
 
 /* A damaged input gives what it can, and counts as lost. The error does not name the file. */
 bool merger_add_log(struct merger *merger, const char *path, struct error *error);
-bool merger_add_spool(struct merger *merger, const struct spool *spool, struct error *error);
+bool merger_add_spool(struct merger *merger, const struct spool *spool, const char *directory,
+                      struct error *error);
 
-/* Reduces the records over ranks and writes the log. Returns 0 or -errno. */
+/* Reduces the records over ranks and writes the log. The logs that were added must still be there,
+ * for their traces. Returns 0 or -errno. */
 int merger_write(struct merger *merger, int fd, enum codec codec);
 
 #endif

@@ -86,6 +86,8 @@ void session_describe_job(struct job *job, const struct buffer *arguments,
     job_set_fact(job, "layers_off", layers_list(DEFAULT_LAYERS & ~settings->layers, off));
     job->figures.value[JOB_START] = job->figures.value[JOB_END] = start_ns;
     job->figures.value[JOB_MEM_ALIGN] = settings->value[SET_MEM_ALIGN].number;
+    job->figures.value[JOB_TRACE_TICK] =
+        settings->value[SET_TRACE].number ? settings->value[SET_TRACE_TICK].number : 0;
     buffer_free(&text);
 }
 

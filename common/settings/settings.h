@@ -9,6 +9,9 @@ enum setting_id {
     SET_LOG_FILE,
     SET_LOG_DIR,
     SET_LOG_TREE,
+    SET_TRACE,
+    SET_TRACE_RANKS,
+    SET_TRACE_TICK,
     SET_ENABLE,
     SET_DISABLE,
     SET_NON_MPI,
@@ -25,6 +28,8 @@ enum setting_id {
     SET_VERBOSE,
     SETTING_COUNT
 };
+
+enum trace_mode { TRACE_OFF, TRACE_ALL, TRACE_LAST };
 
 /* Checks a value, and gives its number if it has one. */
 typedef bool setting_parser(const char *text, uint64_t *number, struct error *error);

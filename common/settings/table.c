@@ -6,6 +6,7 @@
 
 #include "common/layers.h"
 #include "common/log/codec.h"
+#include "common/ranges.h"
 #include "common/settings/settings.h"
 #include "common/text.h"
 
@@ -96,6 +97,28 @@ static bool parse_alignment(const char *text, uint64_t *number, struct error *er
            error_set(error, "use a power of two, such as 8 or 4096");
 }
 
+static bool parse_tick(const char *text, uint64_t *number, struct error *error)
+{
+    static const struct unit units[] = {
+        {"", 1}, {"ns", 1}, {"us", 1000}, {"\xc2\xb5s", 1000}, {"ms", 1000000}, {NULL, 0}};
+    return (parse_quantity(text, units, number) && *number >= 1 && *number <= 1000000) ||
+           error_set(error, "use a time from 1ns to 1ms, such as 100ns");
+}
+
+static bool parse_trace_mode(const char *text, uint64_t *number, struct error *error)
+{
+    if (strcasecmp(text, "last") != 0)
+        return setting_parse_flag(text, number, error) || error_set(error, "use 0, 1 or last");
+    *number = TRACE_LAST;
+    return true;
+}
+
+static bool parse_ranks(const char *text, uint64_t *number, struct error *error)
+{
+    *number = *text != '\0';
+    return !*text || ranges_check(text, 0, error);
+}
+
 static bool parse_codec(const char *text, uint64_t *number, struct error *error)
 {
     *number = strcasecmp(text, "bzip2") ? CODEC_ZLIB : CODEC_BZIP2;
@@ -113,6 +136,12 @@ const struct setting setting_table[SETTING_COUNT] = {
                      "The directory for a log with the default name."},
     [SET_LOG_TREE] = {"LOG_TREE", parse_path, false, LOG_PATH,
                       "The root of the site's YEAR/MONTH/DAY tree of logs."},
+    [SET_TRACE] = {"TRACE", parse_trace_mode, false, "0",
+                   "1: record every call. last: keep only each thread's newest calls."},
+    [SET_TRACE_RANKS] = {"TRACE_RANKS", parse_ranks, true, "",
+                         "The ranks to trace, such as 0-3,7. If empty, all."},
+    [SET_TRACE_TICK] = {"TRACE_TICK", parse_tick, false, "100ns",
+                        "The resolution of a trace's times."},
     [SET_ENABLE] = {"ENABLE", parse_layers, true, "", "Layers to turn on, or all."},
     [SET_DISABLE] = {"DISABLE", parse_layers, true, "", "Layers to turn off, or all."},
     [SET_NON_MPI] = {"NON_MPI", setting_parse_flag, false, "0",
@@ -150,6 +179,7 @@ const struct spelling other_spellings[] = {
     {"RECORDER_TRACES_DIR", SET_LOG_DIR, SPELT_AS_VALUE, NULL},
     {"RECORDER_EXCLUSION_FILE", SET_EXCLUDE, SPELT_AS_PREFIX_FILE, NULL},
     {"RECORDER_INCLUSION_FILE", SET_INCLUDE, SPELT_AS_PREFIX_FILE, NULL},
+    {"DXT_ENABLE_IO_TRACE", SET_TRACE, SPELT_AS_PRESENCE, NULL},
     {"DARSHAN_ENABLE_NONMPI", SET_NON_MPI, SPELT_AS_PRESENCE, NULL},
     {"DARSHAN_MEMALIGN", SET_MEM_ALIGN, SPELT_AS_VALUE, NULL},
     {NULL, SETTING_COUNT, SPELT_AS_VALUE, NULL},

@@ -153,24 +153,12 @@ static void harvest_record(struct harvest *harvest, const struct spool_file *fil
                          .flags = file->flags | (header->keeps_ranks ? RECORD_PER_RANK : 0)});
 }
 
-static bool has_sound_name(struct harvest *harvest, const struct spool_file *file)
-{
-    size_t before_type = offsetof(struct spool_file, name) + file->name_size + 1;
-    if (file->name_size > MAX_NAME_SIZE || file->mount_size > file->name_size ||
-        !spool_span(&harvest->view, file, before_type + 1))
-        return false;
-    const char *type = spool_file_fs_type(file);
-    size_t room = harvest->view.size - (size_t)(type - (const char *)harvest->view.header);
-    return strnlen(file->name, (size_t)file->name_size + 1) == file->name_size &&
-           memchr(type, '\0', min_u64(room, MAX_FS_TYPE_SIZE + 1));
-}
-
 static void harvest_files(struct harvest *harvest, const struct spool_lane *lane)
 {
     struct spool_view *view = &harvest->view;
     const struct spool_file *file = spool_follow(view, &lane->files, sizeof *file);
     for (; file; file = spool_follow(view, &file->next, sizeof *file)) {
-        if (!has_sound_name(harvest, file)) {
+        if (!spool_file_is_sound(view, file)) {
             view->broken = true;
             continue;
         }

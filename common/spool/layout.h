@@ -53,6 +53,8 @@ static inline uint64_t scale_moment(const struct clock_scale *scale, uint64_t ti
 /* Busy time is kept for each layer, and for all of them together. */
 enum { ANY_LAYER = LAYER_COUNT, BUSY_CLASSES };
 
+enum { SPILL_NAME_SIZE = 70 };
+
 struct spool_header {
     char magic[8];
     int32_t pid, rank;
@@ -66,6 +68,13 @@ struct spool_header {
     uint64_t shared_busy[BUSY_CLASSES];
     spool_ref lanes, job, schema; /* the last two are text, and only a file has them */
     uint32_t job_size, schema_size;
+
+    /* The trace. Full blocks go to the spill file as chunks, whose times are still in ticks. */
+    bool is_traced; /* its events belong in the log */
+    char host[65],
+        spill_name[SPILL_NAME_SIZE]; /* that file is beside the spool; "" if there is none */
+    uint64_t quantum;                /* the ticks in TRACE_TICK; 0 until it is needed */
+    uint64_t spill_size, spilled_events, dropped_events, overwritten_events;
 };
 
 /* Bin `i` of a heat map at level `L` is the span of HEAT_BASE_NS << L that starts `i` such spans
@@ -87,6 +96,7 @@ struct spool_heat {
 struct spool_lane {
     spool_ref next, files;
     spool_ref heat[LAYER_COUNT];
+    spool_ref blocks[2];              /* of events; the second only under TRACE=last */
     uint64_t solo_busy[BUSY_CLASSES]; /* while no other thread could overlap it */
 };
 

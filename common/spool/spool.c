@@ -22,6 +22,12 @@ void spool_new_path(char path[PATH_MAX], const char *directory, uint64_t session
              job_now());
 }
 
+void spool_new_spill_name(char name[SPILL_NAME_SIZE])
+{
+    snprintf(name, SPILL_NAME_SIZE, "iosonde-%u-%d-%" PRIx64 SPILL_SUFFIX, geteuid(), sys_getpid(),
+             job_now());
+}
+
 static bool map_file(struct spool *spool, int fd, struct error *error)
 {
     struct stat status = {0};

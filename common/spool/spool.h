@@ -8,12 +8,15 @@
 #include "common/spool/view.h"
 
 #define SPOOL_SUFFIX ".spool"
+#define SPILL_SUFFIX ".events"
 
 /* What the names of a session's spools start with. Session 0 stands for all of them. */
 void spool_name_prefix(char prefix[64], uint64_t session);
 
 /* A new name for a spool of this process. */
 void spool_new_path(char path[PATH_MAX], const char *directory, uint64_t session);
+
+void spool_new_spill_name(char name[SPILL_NAME_SIZE]);
 
 struct spool {
     struct spool_view view;

@@ -2,6 +2,9 @@
 #ifndef IOSONDE_SPOOL_VIEW_H
 #define IOSONDE_SPOOL_VIEW_H
 
+#include <string.h>
+
+#include "common/log/record.h"
 #include "common/spool/layout.h"
 
 struct spool_view {
@@ -36,6 +39,18 @@ static inline const void *spool_follow(struct spool_view *view, const spool_ref 
     }
     view->steps_left--;
     return spool_span(view, ref_target(ref), size);
+}
+
+static inline bool spool_file_is_sound(struct spool_view *view, const struct spool_file *file)
+{
+    size_t before_type = offsetof(struct spool_file, name) + file->name_size + 1;
+    if (file->name_size > MAX_NAME_SIZE || file->mount_size > file->name_size ||
+        !spool_span(view, file, before_type + 1))
+        return false;
+    const char *type = spool_file_fs_type(file);
+    size_t room = view->size - (size_t)(type - (const char *)view->header);
+    return strnlen(file->name, (size_t)file->name_size + 1) == file->name_size &&
+           memchr(type, '\0', min_u64(room, MAX_FS_TYPE_SIZE + 1));
 }
 
 #endif

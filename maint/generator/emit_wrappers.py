@@ -62,16 +62,40 @@ class Wrapper:
         text = self.function.clause(clause)
         return [f"{text};"] if text else []
 
+    @property
+    def layer(self) -> str:
+        return f"LAYER_{self.spec.settings['layer'].upper()}"
+
+    def traced_name(self) -> str:
+        """`traced_prefix PMPI_ MPI_` gives both names of a function the second prefix."""
+        old, _, new = self.spec.settings.get("traced_prefix", "").partition(" ")
+        return new + self.name.removeprefix(old) if self.name.startswith(old) else self.name
+
+    def event(self) -> str:
+        """The signature and the values."""
+        values = self.function.traced_values()
+        text = " ".join([self.traced_name(), *(value.label for value in values)])
+        tables = "".join(f", &{value.table}" for value in values if value.table)
+        expressions = ", ".join(value.expression for value in values)
+        return f'SIGNATURE("{text}"{tables}), VALUES({expressions})'
+
     def unmeasured_body(self) -> list[str]:
-        return [*self.statement("before"), self.keep(self.forward), *self.statement("after")]
+        body = [*self.statement("before"), self.keep(self.forward), *self.statement("after")]
+        if "layer" not in self.spec.settings:
+            return body
+        return [
+            f"uint64_t start = trace_unmeasured_begin({self.layer});",
+            *body,
+            "if (UNLIKELY(start))",
+            f"    trace_unmeasured_end({self.layer}, start, {self.event()});",
+        ]
 
     def measured_body(self) -> list[str]:
-        layer = f"LAYER_{self.spec.settings['layer'].upper()}"
         always = "true" if self.function.clause("mode") == "always" else "false"
         condition = self.function.clause("only_if") or "true"
         return [
             "struct call frame, *call = &frame;",
-            f"if (UNLIKELY(!({condition}) || !call_prepare(call, {layer}, {always})))",
+            f"if (UNLIKELY(!({condition}) || !call_prepare(call, {self.layer}, {always})))",
             f"    {self.leave_with(self.forward)}",
             *self.statement("before"),
             "call_enter(call);",
@@ -79,6 +103,8 @@ class Wrapper:
             "call_leave(call);",
             f"call->error = {self.error()};",
             *self.statement("after"),
+            "if (call_is_traced(call))",
+            f"    trace_call(call, {self.event()});",
             "call_end(call);",
         ]
 

@@ -1,11 +1,12 @@
 """Function specs, as doc/architecture.md explains them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from string import Template
 
+from .shown import MAX_VALUES, Show, Value, parse_show, values_of
 from .source import Line, read_lines
 
 CLAUSES = {"only_if", "shortcut", "shortcut_after", "state", "before", "after", "error", "mode"}
@@ -30,6 +31,7 @@ class Kind:
 
     clauses: dict[str, str] = field(default_factory=dict)
     lets: dict[str, str] = field(default_factory=dict)
+    shows: dict[str, Show] = field(default_factory=dict)
 
 
 @dataclass
@@ -47,7 +49,15 @@ class Function:
         return [*self.parameters, *([self.optional] if self.optional else [])]
 
     def clause(self, name: str) -> str:
-        """The clause, with each role replaced by what stands for it in this function."""
+        return self.with_roles(self.kind.clauses.get(name, ""))
+
+    def traced_values(self) -> list[Value]:
+        typed = [(parameter.name, parameter.type.strip()) for parameter in self.all_parameters]
+        values = values_of([("result", self.result.strip()), *typed], self.kind.shows)
+        return [replace(value, expression=self.with_roles(value.expression)) for value in values]
+
+    def with_roles(self, text: str) -> str:
+        """The text, with each role replaced by what stands for it in this function."""
         own = {parameter.name for parameter in self.all_parameters}
         values = {key: value for key, value in self.kind.lets.items() if key not in own}
         values.update(self.lets)
@@ -55,7 +65,7 @@ class Function:
         def substitute(match: re.Match[str]) -> str:
             return f"({values[match[0]]})" if match[0] in values else match[0]
 
-        return re.sub(r"(?<![\w.>])[a-z_]\w*\b(?!\()", substitute, self.kind.clauses.get(name, ""))
+        return re.sub(r"(?<![\w.>])[a-z_]\w*\b(?!\()", substitute, text)
 
     @property
     def next_name(self) -> str:
@@ -68,6 +78,7 @@ class Spec:
     settings: dict[str, str] = field(default_factory=dict)
     includes: list[str] = field(default_factory=list)
     families: list[list[dict[str, str]]] = field(default_factory=list)
+    defaults: Kind = field(default_factory=Kind)  # what comes before the first kind
     kinds: dict[str, Kind] = field(default_factory=dict)
     functions: list[Function] = field(default_factory=list)
 
@@ -135,14 +146,14 @@ def start_kind(spec: Spec, line: Line, text: str) -> None:
     name, _, model = text.partition(" like ")
     if name in spec.kinds or (model and model not in spec.kinds):
         raise line.error("the kind exists already, or its model does not")
-    source = spec.kinds.get(model, Kind())
-    spec.kinds[name] = Kind(dict(source.clauses), dict(source.lets))
+    source = spec.kinds.get(model, spec.defaults)
+    spec.kinds[name] = Kind(dict(source.clauses), dict(source.lets), dict(source.shows))
 
 
 def read_line(spec: Spec, line: Line) -> None:
     keyword, rest = line.split_keyword()
-    kind = next(reversed(spec.kinds.values()), Kind())
-    if keyword in ("layer", "library", "missing"):
+    kind = next(reversed(spec.kinds.values()), spec.defaults)
+    if keyword in ("layer", "library", "missing", "traced_prefix"):
         spec.settings[keyword] = rest
     elif keyword == "include":
         spec.includes.append(rest)
@@ -152,11 +163,15 @@ def read_line(spec: Spec, line: Line) -> None:
         start_kind(spec, line, rest)
     elif keyword == "let":
         kind.lets.update(parse_lets(rest))
+    elif keyword == "show":
+        kind.shows.update(parse_show(line, rest))
     elif keyword in CLAUSES:
         kind.clauses[keyword] = rest
     else:
         for text in family_members(spec, line.text):
             spec.functions += parse_functions(line, text, kind)
+        if len(spec.functions[-1].traced_values()) > MAX_VALUES:
+            raise line.error("it has too many values to trace: hide some")
 
 
 def read_spec(path: Path) -> Spec:

@@ -3,6 +3,10 @@
 layer mpiio
 missing MPI_GENERAL_ERROR
 include "modules/mpiio/mpiio.h"
+traced_prefix PMPI_ MPI_
+
+show file,path file
+show mpi_handle pointer = mpi_clean(@)
 
 # Each call with an int count, and with MPI-4's large one.
 family C, COUNT = , int | _c, int64_t

@@ -3,6 +3,7 @@
 #include "common/sys.h"
 #include "modules/mpiio/mpiio.h"
 #include "runtime/output.h"
+#include "runtime/trace.h"
 #include "runtime/transfer.h"
 
 struct request {
@@ -86,6 +87,7 @@ static void count_end(const struct call *outer, mpi_handle key, const void *stat
     mpiio_count_transfer(&call, request.direction, STYLE_NON_BLOCKING,
                          status ? min_u64(mpi.abi->status_bytes(status), request.asked_bytes)
                                 : request.asked_bytes);
+    trace_completion(&call);
 }
 
 /* The time of a call that also waits for messages cannot be called I/O. */

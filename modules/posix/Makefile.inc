@@ -3,6 +3,8 @@ COUNTER_TABLES += modules/posix/posix.counters
 SPECS += modules/posix/posix.spec modules/posix/queues.spec
 lib_libiosonde_so_SOURCES += \
 	modules/posix/aio.c \
+	modules/posix/constants.c \
+	modules/posix/constants.h \
 	modules/posix/data.c \
 	modules/posix/handles.c \
 	modules/posix/metadata.c \

@@ -2,6 +2,7 @@
  * result. Its time is what the program spent starting it and waiting for it. */
 #include "modules/posix/posix.h"
 #include "runtime/handles.h"
+#include "runtime/trace.h"
 #include "runtime/transfer.h"
 
 struct pending {
@@ -59,6 +60,7 @@ static void count_end(struct call *outer, const struct pending *request, int64_t
     } else {
         call_count_failure(&call);
     }
+    trace_completion(&call);
     upkeep_of(call.target)->aio_ends++;
     outer->bytes[request->direction] += call.bytes[request->direction];
 }

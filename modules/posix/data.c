@@ -1,6 +1,7 @@
 /* Calls that move bytes, or the offset. */
 #include "common/sys.h"
 #include "modules/posix/posix.h"
+#include "runtime/trace.h"
 
 static uint64_t back_from(long end, uint64_t bytes)
 {
@@ -57,6 +58,8 @@ void posix_copy(struct call *call, ssize_t result, int from, const off_t *from_o
     call->end = middle;
     if (reads)
         posix_read(call, result, from, 0, from_offset ? *from_offset - result : AT_CURSOR);
+    if (reads && writes && result > 0) /* the call's own event is the write */
+        trace_effect(call, SIGNATURE("copied_from -:result"), VALUES(0));
     call->start = middle;
     call->end = end;
     if (writes && result > 0) /* the call that finds the end of the source writes nothing */

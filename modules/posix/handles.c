@@ -29,7 +29,7 @@ static void count_open(struct call *call, int fd, const struct spool_file *file,
     descriptor_open(call, fd, file, flags & O_APPEND);
     call_count_open(call);
     forget_last_bytes(call->target);
-    if ((flags & O_CREAT || is_tmpfile(flags)) && mode)
+    if (posix_takes_mode(flags) && mode)
         creation_of(call->target)->mode = (struct owned){call->end, mode};
     if (UNLIKELY(__atomic_load_n(&has_ring, __ATOMIC_RELAXED)) && !(flags & O_DIRECTORY))
         upkeep_of(call->target)->ring_opens++;

@@ -13,6 +13,11 @@
 
 /* ---- handles.c: descriptors come and go */
 
+static inline bool posix_takes_mode(int flags)
+{
+    return flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;
+}
+
 void posix_open(struct call *call, int fd, int directory, const char *path, int flags, mode_t mode);
 void posix_open_nameless(struct call *call, int fd, int flags, mode_t mode);
 void posix_close(struct call *call, const struct spool_file *file);

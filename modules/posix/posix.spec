@@ -2,11 +2,21 @@
 layer posix
 library libc
 include <sys/mman.h>
+include "modules/posix/constants.h"
 include "modules/posix/posix.h"
+
+show fd,stream,path file
+show directory,from_directory,to_directory,source_directory named directories
+show whence     named seek_origins
+show advice     named advice_kinds
+show va_list    hidden
 
 # ---- Opening and closing
 
 kind open
+    show  mode octal = posix_takes_mode(flags) ? mode : ABSENT
+    show  flags named open_flags
+    show  extra named descriptor_flags
     mode  always
     after posix_open(call, result, directory, path, flags, mode)
     let   directory = AT_FDCWD; mode = 0
@@ -39,6 +49,7 @@ kind close_many
     void closefrom(int lowest); first = lowest < 0 ? 0 : (unsigned)lowest; last = UINT_MAX; flags = 0
 
 kind dup
+    show  flags named descriptor_flags
     mode  always
     after posix_dup(call, result, fd)
     int dup(int fd);
@@ -46,6 +57,8 @@ kind dup
     int dup3(int fd, int copy, int flags);
 
 kind fcntl
+    show  command named fcntl_commands
+    show  argument pointer
     mode    always
     only_if posix_fcntl_matters(fd, command)
     after   posix_fcntl(call, result, fd, command, argument)
@@ -74,12 +87,14 @@ kind write like read
     ssize_t pwrite{,64}|__pwrite64(int fd, const void *buffer, size_t size, off_t offset);
 
 kind read_vector like read
+    show  flags named vector_flags
     after posix_read(call, result, fd, result < 0 ? 0 : posix_addresses(vector, count), offset)
     ssize_t readv(int fd, const struct iovec *vector, int count);
     ssize_t preadv{,64}(int fd, const struct iovec *vector, int count, off_t offset);
     ssize_t preadv2|preadv64v2(int fd, const struct iovec *vector, int count, off_t offset, int flags);
 
 kind write_vector like read
+    show  flags named vector_flags
     after posix_write(call, result, fd, result < 0 ? 0 : posix_addresses(vector, count), offset)
     ssize_t writev(int fd, const struct iovec *vector, int count);
     ssize_t pwritev{,64}(int fd, const struct iovec *vector, int count, off_t offset);
@@ -87,6 +102,7 @@ kind write_vector like read
         offset = posix_write_offset(place, flags)
 
 kind print like write
+    show  format pointer
     let   buffer = NULL
     int dprintf(int fd, const char *format, ...); next = vdprintf
     int vdprintf(int fd, const char *format, va_list list);
@@ -94,6 +110,7 @@ kind print like write
     int __vdprintf_chk(int fd, int check, const char *format, va_list list);
 
 kind copy
+    show  flags named splice_flags
     only_if descriptor_is_watched(from) | descriptor_is_watched(to)
     after   posix_copy(call, result, from, from_offset, to, to_offset)
     ssize_t copy_file_range|splice(int from, off_t *from_offset, int to, off_t *to_offset, size_t size, unsigned flags);
@@ -105,12 +122,15 @@ kind seek like read
     off_t lseek{,64}|__lseek|llseek(int fd, off_t offset, int whence);
 
 kind map
+    show  protection named protections
+    show  flags named map_flags
     only_if !(flags & MAP_ANONYMOUS) && descriptor_is_watched(fd)
     after   posix_map(call, fd, size)
     error   result == MAP_FAILED ? errno : 0
     void *mmap{,64}(void *address, size_t size, int protection, int flags, int fd, off_t offset);
 
 kind ioctl
+    show  request named ioctl_requests
     only_if posix_ioctl_matters(fd, request)
     after   posix_on_descriptor(call, fd, OP_CLONE)
     error   result == -1 ? errno : 0
@@ -119,17 +139,21 @@ kind ioctl
 # ---- Other calls on a descriptor
 
 kind on_descriptor like read
+    show  range_flags named range_sync_flags
+    show  allocation named allocation_flags
+    show  lock named flock_operations
+    show  command named lockf_commands
     after posix_on_descriptor(call, fd, operation)
     let   operation = OP_OTHER
     int fsync(int fd); operation = OP_FSYNC
     int fdatasync(int fd); operation = OP_FDATASYNC
     int syncfs(int fd); operation = OP_OTHER_SYNC
-    int sync_file_range(int fd, off_t offset, off_t size, unsigned flags); operation = OP_OTHER_SYNC
+    int sync_file_range(int fd, off_t offset, off_t size, unsigned range_flags); operation = OP_OTHER_SYNC
     int fstat{,64}(int fd, void *status); operation = OP_STAT
     int __fxstat{,64}(int version, int fd, void *status); operation = OP_STAT
     int ftruncate{,64}(int fd, off_t size); operation = OP_TRUNCATE
-    int fallocate{,64}(int fd, int mode, off_t offset, off_t size); operation = OP_ALLOCATE
-    int flock(int fd, int command); operation = OP_LOCK
+    int fallocate{,64}(int fd, int allocation, off_t offset, off_t size); operation = OP_ALLOCATE
+    int flock(int fd, int lock); operation = OP_LOCK
     int lockf{,64}(int fd, int command, off_t size); operation = OP_LOCK
     ssize_t getdents64(int fd, void *buffer, size_t size); operation = OP_READ_DIRECTORY
     ssize_t getdirentries{,64}(int fd, void *buffer, size_t size, off_t *base); operation = OP_READ_DIRECTORY
@@ -149,6 +173,7 @@ kind returns_errno like on_descriptor
     int posix_fadvise{,64}(int fd, off_t offset, off_t size, int advice);
 
 kind on_no_file
+    show  flags named map_sync_flags
     after posix_on_no_file(call, operation)
     let   operation = OP_OTHER_SYNC
     void sync(void);
@@ -158,12 +183,13 @@ kind on_no_file
 # ---- Calls on a path
 
 kind on_path
+    show  access named access_modes
     after posix_on_path(call, directory, path, link, operation)
     let   directory = AT_FDCWD; link = FOLLOW_LINK; operation = OP_OTHER
     int stat{,64}(const char *path, void *status); operation = OP_STAT
     int __xstat{,64}(int version, const char *path, void *status); operation = OP_STAT
     int truncate{,64}(const char *path, off_t size); operation = OP_TRUNCATE
-    int access|eaccess|euidaccess(const char *path, int mode);
+    int access|eaccess|euidaccess(const char *path, int access);
     int statfs{,64}|__statfs|statvfs{,64}(const char *path, void *status);
     int chmod(const char *path, mode_t mode);
     int chown(const char *path, uid_t user, gid_t group);
@@ -180,29 +206,34 @@ kind on_path
     int scandirat{,64}(int directory, const char *path, void *list, void *filter, void *order); operation = OP_READ_DIRECTORY
 
 kind on_path_with_flags like on_path
+    show  flags named at_flags
+    show  how named access_flags
     let link = flags & AT_SYMLINK_NOFOLLOW ? KEEP_LINK : FOLLOW_LINK
     int fstatat{,64}(int directory, const char *path, void *status, int flags); operation = OP_STAT
     int __fxstatat{,64}(int version, int directory, const char *path, void *status, int flags); operation = OP_STAT
     int name_to_handle_at(int directory, const char *path, void *handle, int *mount, int flags); \
         link = flags & AT_SYMLINK_FOLLOW ? FOLLOW_LINK : KEEP_LINK
     int statx(int directory, const char *path, int flags, unsigned mask, void *status); operation = OP_STAT
-    int faccessat(int directory, const char *path, int mode, int flags);
+    int faccessat(int directory, const char *path, int access, int how); \
+        link = how & AT_SYMLINK_NOFOLLOW ? KEEP_LINK : FOLLOW_LINK
     int fchmodat(int directory, const char *path, mode_t mode, int flags);
     int fchownat(int directory, const char *path, uid_t user, gid_t group, int flags);
     int utimensat(int directory, const char *path, const void *times, int flags);
 
 kind on_name like on_path
+    show  removal named unlink_flags
+    show  link_flags named at_flags
     let link = KEEP_LINK
     int lstat{,64}(const char *path, void *status); operation = OP_STAT
     int __lxstat{,64}(int version, const char *path, void *status); operation = OP_STAT
     int unlink|remove(const char *path); operation = OP_UNLINK
-    int unlinkat(int directory, const char *path, int flags); operation = flags & AT_REMOVEDIR ? OP_RMDIR : OP_UNLINK
+    int unlinkat(int directory, const char *path, int removal); operation = removal & AT_REMOVEDIR ? OP_RMDIR : OP_UNLINK
     int rmdir(const char *path); operation = OP_RMDIR
     int mkdir(const char *path, mode_t mode); operation = OP_MKDIR
     int mkdirat(int directory, const char *path, mode_t mode); operation = OP_MKDIR
     char *mkdtemp(char *path); operation = OP_MKDIR
     int link(const char *source, const char *path); operation = OP_LINK
-    int linkat(int source_directory, const char *source, int directory, const char *path, int flags); operation = OP_LINK
+    int linkat(int source_directory, const char *source, int directory, const char *path, int link_flags); operation = OP_LINK
     int mkfifo(const char *path, mode_t mode); operation = OP_LINK
     int mkfifoat(int directory, const char *path, mode_t mode); operation = OP_LINK
     int mknod(const char *path, mode_t mode, dev_t device); operation = OP_LINK
@@ -228,6 +259,8 @@ kind symlink like on_name
     int symlinkat(const char *text, int directory, const char *path);
 
 kind rename
+    show  from file
+    show  flags named rename_flags
     mode  always
     after posix_rename(call, from_directory, from, to_directory, to)
     int rename(const char *from, const char *to); from_directory = AT_FDCWD; to_directory = AT_FDCWD
@@ -267,12 +300,14 @@ kind close_directory like close
     int closedir(DIR *stream);
 
 kind walk
+    show  path text
     mode   unmeasured
     before posix_begin_walk(path)
     int ftw{,64}(const char *path, void *visit, int depth);
     int nftw{,64}(const char *path, void *visit, int depth, int flags);
 
 kind step_through_tree like on_no_file
+    show  flags signed
     mode   always
     before names_distrust_working_directory()
     error  0
@@ -282,6 +317,7 @@ kind step_through_tree like on_no_file
     int fts{,64}_close(void *tree); operation = OP_OTHER
 
 kind glob like on_no_file
+    show  flags signed
     error 0
     int glob{,64}(const char *pattern, int flags, void *on_error, void *found); operation = OP_READ_DIRECTORY
 
@@ -296,6 +332,7 @@ kind aio_start
     int aio_write{,64}(struct aiocb *request); direction = WRITING
 
 kind aio_start_list
+    show  wait named list_waits
     only_if count > 0
     state   struct aio_batch
     before  posix_aio_expect_list(state, requests, count)
@@ -325,6 +362,7 @@ kind aio_result
 # ---- Raw system calls, which a program makes where glibc has no function
 
 kind syscall
+    show  number named system_calls
     mode    always
     only_if posix_syscall_matters(call, number, a)
     state   struct syscall_state

@@ -6,6 +6,7 @@
 #include "runtime/names.h"
 #include "runtime/next.h"
 #include "runtime/output.h"
+#include "runtime/trace.h"
 
 /* glibc runs these on cancellation and on longjmp. Unlike pthread_cleanup_push, they are functions.
  */
@@ -150,6 +151,18 @@ uint64_t stream_take_new(struct descriptor *descriptor, uint64_t bytes)
     return bytes - again;
 }
 
+static void trace_inline_bytes(struct call call, enum direction direction, uint64_t bytes,
+                               uint64_t offset)
+{
+    call.end = call.start;
+    call.error = 0;
+    call_set_moved(&call, MOVED_READ + direction, bytes, offset);
+    trace_effect(&call,
+                 direction == READING ? SIGNATURE("inlined_read -:result")
+                                      : SIGNATURE("inlined_write -:result"),
+                 VALUES(0));
+}
+
 void stream_count_inline(struct call *call, const struct stream_use *use)
 {
     for (enum direction direction = 0; direction < DIRECTIONS; direction++) {
@@ -162,6 +175,8 @@ void stream_count_inline(struct call *call, const struct stream_use *use)
         transfer_stamp(transfers, call->start, call->start);
         heat_add(call->target.thread, LAYER_STDIO, direction, bytes, call->start, call->start);
         buffered_of(call->target)->inline_bytes += bytes;
+        trace_inline_bytes(*call, direction, bytes,
+                           use->inline_end - min_u64(use->inline_end, bytes));
     }
 }
 

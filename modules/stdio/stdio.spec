@@ -2,7 +2,15 @@
 layer stdio
 library libc
 include <wchar.h>
+include "modules/posix/constants.h"
 include "modules/stdio/streams.h"
+
+show fd,stream,path file
+show whence named seek_origins
+
+# The program's data is never stored, so a result that is a character shows as 0.
+show text,format pointer
+show byte,word,character,va_list hidden
 
 # Each call with and without the stream's lock.
 family U, LOCKS = , true | _unlocked, false
@@ -55,6 +63,7 @@ kind print like on_stream
     int __vfprintf_chk(FILE *stream, int check, const char *format, va_list list);
 
 kind write like print
+    show  result signed = (int)result < 0 ? -1 : 0
     shortcut       stream_has_room(state, stream, locks, asked)
     shortcut_after stream_count_buffered(state, WRITING)
     let            bytes = result == EOF ? 0 : 1; asked = 1
@@ -70,6 +79,7 @@ kind write like print
         asked = strnlen(text, MOST_UNTIMED) + 1; bytes = result == EOF ? 0 : strlen(text) + 1
 
 kind write_items like write
+    show  result unsigned
     error result < count && size ? stream_error(state) : 0
     let   asked = size * count; bytes = size * result
     size_t fwrite${U}(const void *buffer, size_t size, size_t count, FILE *stream); locks = ${LOCKS}
@@ -77,6 +87,7 @@ kind write_items like write
 
 # What an inlined putc_unlocked calls when the buffer is full.
 kind overflow like on_stream
+    show  result signed = (int)result < 0 ? -1 : 0
     after stdio_write(call, state, result != EOF && byte != EOF)
     let   locks = false
     int __overflow(FILE *stream, int byte);
@@ -94,6 +105,7 @@ kind write_wide like print
     int fputws${U}(const wchar_t *text, FILE *stream); locks = ${LOCKS}; bytes = result < 0 ? 0 : wcslen(text)
 
 kind write_wide_character like write_wide
+    show  result signed = (int)result < 0 ? -1 : 0
     error result == WEOF ? errno : 0
     let   bytes = result != WEOF
     wint_t fputwc${U}|putwc${U}(wchar_t character, FILE *stream); locks = ${LOCKS}
@@ -114,6 +126,7 @@ kind write_entry like write_wide
 # ---- Reading
 
 kind read_slowly like on_stream
+    show  result signed = (int)result < 0 ? -1 : 0
     after stdio_read(call, state, bytes)
     error result == EOF ? stream_error(state) : 0
     let   stream = stdin; bytes = result != EOF; locks = false
@@ -131,6 +144,7 @@ kind read like read_slowly
     int getw(FILE *stream); asked = sizeof(int); bytes = result == EOF ? UNKNOWN_BYTES : sizeof(int)
 
 kind read_items like read
+    show  result unsigned
     error result < count && size ? stream_error(state) : 0
     let   asked = size * count; bytes = result == count || size == 1 ? size * result : UNKNOWN_BYTES
     size_t fread${U}(void *buffer, size_t size, size_t count, FILE *stream); locks = ${LOCKS}
@@ -138,6 +152,7 @@ kind read_items like read
     size_t __fread${U}_chk(void *buffer, size_t capacity, size_t size, size_t count, FILE *stream); locks = ${LOCKS}
 
 kind read_line like read
+    show  result pointer
     shortcut stream_has_line(state, stream, locks, delimiter)
     error    !result ? stream_error(state) : 0
     let      delimiter = '\n'; bytes = stdio_line_size(result, size)
@@ -148,6 +163,7 @@ kind read_line like read
     char *__gets_chk(char *line, size_t capacity); bytes = UNKNOWN_BYTES
 
 kind read_delimited like read_line
+    show  result signed
     error result < 0 ? stream_error(state) : 0
     let   bytes = result < 0 ? 0 : (size_t)result
     ssize_t getline(char **line, size_t *capacity, FILE *stream);
@@ -156,6 +172,7 @@ kind read_delimited like read_line
 family ISO = | __isoc99_ | __isoc23_
 
 kind scan like read_slowly
+    show  result signed
     let locks = true; measure = BY_READ_POSITION; bytes = UNKNOWN_BYTES
     int ${ISO}scanf(const char *format, ...); next = ${ISO}vscanf
     int ${ISO}fscanf(FILE *stream, const char *format, ...); next = ${ISO}vfscanf
@@ -168,22 +185,26 @@ kind scan like read_slowly
     int ${ISO}vfwscanf(FILE *stream, const wchar_t *format, va_list list);
 
 kind read_wide_character like scan
+    show  result signed = (int)result < 0 ? -1 : 0
     error result == WEOF ? stream_error(state) : 0
     wint_t fgetwc${U}|getwc${U}(FILE *stream); locks = ${LOCKS}
     wint_t getwchar${U}(void); locks = ${LOCKS}
 
 kind read_wide_line like scan
+    show  result pointer
     error !result ? stream_error(state) : 0
     wchar_t *fgetws${U}(wchar_t *line, int size, FILE *stream); locks = ${LOCKS}
     wchar_t *__fgetws${U}_chk(wchar_t *line, size_t capacity, int size, FILE *stream); locks = ${LOCKS}
 
 kind read_entry like scan
+    show  result pointer
     error stream_error(state)
     void *getmntent|fgetpwent|fgetgrent|fgetspent|fgetsgent(FILE *stream);
     void *{,__}getmntent_r(FILE *stream, void *entry, char *text, int size);
     int fget{pw,gr,sp,sg}ent_r(FILE *stream, void *entry, char *text, size_t size, void *found);
 
 kind unread like on_stream
+    show  result signed = (int)result < 0 ? -1 : 0
     after stdio_unread(call, state, is_wide, (int)result != EOF)
     error 0
     int ungetc|_IO_ungetc(int byte, FILE *stream); is_wide = false
@@ -208,6 +229,7 @@ kind seek like on_stream
     void rewind(FILE *stream);
 
 kind other like on_stream
+    show  mode named buffering_modes
     after stdio_other(call, state)
     long ftell|_IO_ftell(FILE *stream);
     off_t ftello{,64}(FILE *stream);

@@ -65,14 +65,16 @@ ALWAYS_INLINE const char *stream_pointer(const FILE *stream, enum direction dire
     return direction == READING ? stream->_IO_read_ptr : stream->_IO_write_ptr;
 }
 
-/* ---- The untimed path. A true result leaves the stream locked, for stream_count_buffered. */
+/* ---- The untimed path, which a trace does not use. A true result leaves the stream locked, for
+ * stream_count_buffered. */
 
 /* The bytes that the call could take from, or put in, the buffer. 0 leaves the stream unlocked. */
 ALWAYS_INLINE size_t stream_try_buffer(struct stream_use *use, FILE *stream, bool locks,
                                        enum direction direction)
 {
     struct descriptor *descriptor = use->descriptor = descriptor_at(stream->_fileno);
-    if (!descriptor || descriptor->stream != stream || !thread_is_ready(current_thread))
+    if (!descriptor || descriptor->stream != stream || !thread_is_ready(current_thread) ||
+        current_thread->traced_layers)
         return 0;
     stream_lock(use, stream, locks);
     const char *at = stream_pointer(stream, direction);

@@ -6,6 +6,7 @@
 #include "runtime/output.h"
 #include "runtime/store.h"
 #include "runtime/thread.h"
+#include "runtime/trace_control.h"
 
 static enum { NOT_STARTED, STARTING, RUNNING, REDUCED, FINISHED } stage;
 static bool is_reducing;
@@ -60,6 +61,7 @@ static void start_logging(int rank, int ranks)
     if (!rank && !has_log_from_ancestor())
         output_warn_of_settings();
     output.ranks = ranks;
+    trace_hold(HELD_BY_RANK, !output.session.id || !trace_wants_rank(rank));
     if (!output.session.id || !process->is_active)
         return;
     output_start_logging(rank);
@@ -133,6 +135,7 @@ static void reduce_job(struct merger *merger)
     reduction.records = merger ? &merger->records : &no_records;
     reduction.figures = merger ? merger->job.figures : (struct job_figures){.value[JOB_LOST] = 1};
     reduction.writer = &writer;
+    reduction.traces = merger ? &merger->traces : NULL;
     writer.codec = setting_number(SET_COMPRESS);
     reduce_records(&reduction);
     if (rank)

@@ -151,6 +151,8 @@ void reduce_gather(struct reduction *reduction)
         writer->context = reduction;
     }
     log_writer_add_set(writer, reduction->records);
+    if (reduction->traces)
+        trace_sources_write(reduction->traces, writer);
     for (int bit = 1; !(rank & bit) && bit < ranks - rank; bit *= 2)
         drain_child(reduction, rank + bit);
     bool is_broken = reduction->is_incomplete || writer->failure || writer->pending.failed;

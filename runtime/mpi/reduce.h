@@ -6,7 +6,7 @@
 #ifndef IOSONDE_REDUCE_H
 #define IOSONDE_REDUCE_H
 
-#include "common/log/writer.h"
+#include "common/trace/sources.h"
 
 struct transport {
     int rank, ranks;
@@ -18,13 +18,14 @@ struct transport {
 
 enum { REDUCE_MESSAGE_SIZE = 256 << 10 };
 
-/* One for each rank. Zero it and set the first four members. It needs no other memory in order to
+/* One for each rank. Zero it and set the first five members. It needs no other memory in order to
  * take part, so a rank that has none left still does. */
 struct reduction {
     struct transport transport;
     struct record_set *records; /* with scope ACROSS_RANKS; its schema may be NULL if it is empty */
     struct job_figures figures;
-    struct log_writer *writer; /* rank 0 begins it between the two steps */
+    struct log_writer *writer;          /* rank 0 begins it between the two steps */
+    const struct trace_sources *traces; /* may be NULL */
 
     bool is_incomplete;
     struct buffer out, in;

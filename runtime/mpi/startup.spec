@@ -1,6 +1,7 @@
 # The start and end of MPI. Fortran bindings enter at either name, so both are wrapped.
 missing MPI_GENERAL_ERROR
 include "runtime/mpi/job.h"
+include "runtime/trace_control.h"
 
 kind init
     mode   unmeasured
@@ -21,3 +22,8 @@ kind finalize
     mode  unmeasured
     after mpi_job_after_finalize()
     int {,P}MPI_Finalize(void);
+
+kind control
+    mode   unmeasured
+    before trace_control(level)
+    int {,P}MPI_Pcontrol(int level, ... void *extra);

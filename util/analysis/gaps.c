@@ -43,6 +43,11 @@ static const struct {
      "Processes that were killed or left out MPI_Finalize, and count up to their last call"},
     {JOB_STILL_RUNNING, "still-running", "Processes that outlived the command, and may be missing"},
     {JOB_LOST, "lost", "Totals are too low. Calls, records or pieces that were lost"},
+    {JOB_DROPPED_EVENTS, "dropped-events",
+     "The spool directory had no room for all of the trace. Counters are exact. Events that were "
+     "dropped"},
+    {JOB_OVERWRITTEN_EVENTS, "overwritten-events",
+     "TRACE=last kept only the newest calls. Older events that were dropped"},
 };
 
 void gaps_start(struct gaps *gaps, const struct input *input, const struct filter *filter)

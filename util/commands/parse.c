@@ -5,6 +5,7 @@
 #include "util/analysis/values.h"
 #include "util/command.h"
 #include "util/encode.h"
+#include "util/job_comments.h"
 #include "util/json.h"
 #include "util/print.h"
 
@@ -201,36 +202,6 @@ static void print_totals(struct parser *parser)
             print_total(parser, &parser->totals[module]);
     if (parser->format == JSON)
         json_close('}');
-}
-
-static void print_comment(const char *key, const char *text)
-{
-    print("# %s: ", key);
-    text_append_escaped(&printed, text);
-    print("\n");
-}
-
-/* Darshan's keys, where it has them. */
-static void print_job_comments(const struct job *job)
-{
-    static const char *const facts[][2] = {
-        {"iosonde version", "version"},
-        {"exe", "command"},
-        {"uid", "uid"},
-        {"user", "user"},
-        {"host", "host"},
-        {"jobid", "job_id"},
-    };
-    const uint64_t *figure = job->figures.value;
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        print_comment(facts[i][0], job_fact(job, facts[i][1]));
-    print("# start_time: %" PRIu64 "\n# start_time_asci: %s\n", figure[JOB_START] / NS_PER_SECOND,
-          human_date(figure[JOB_START]).text);
-    print("# end_time: %" PRIu64 "\n# end_time_asci: %s\n", figure[JOB_END] / NS_PER_SECOND,
-          human_date(figure[JOB_END]).text);
-    print("# nprocs: %" PRIu64 "\n# processes: %" PRIu64 "\n# run time: %.4f\n",
-          max_u64(figure[JOB_RANKS], 1), figure[JOB_PROCESSES],
-          (double)(figure[JOB_END] - figure[JOB_START]) / 1e9);
 }
 
 static void print_notices(struct parser *parser)

@@ -146,13 +146,34 @@ static bool can_be_run(const char *program)
     }
 }
 
+/* The variable replaces the settings files' list, so it repeats that. */
+static void enable_mpi_layer(void)
+{
+    static struct settings before;
+    struct buffer list = {0};
+    settings_load(&before);
+    const char *others = before.value[SET_ENABLE].text;
+    buffer_printf(&list, "%s%smpi", others, *others ? "," : "");
+    setenv("IOSONDE_ENABLE", buffer_text(&list), true);
+    buffer_free(&list);
+}
+
+static void export_options(const struct request *request)
+{
+    setenv("IOSONDE_NON_MPI", "1", true);
+    if (request_has(request, OPTION_TRACE))
+        setenv("IOSONDE_TRACE", "1", true);
+    if (request_has(request, OPTION_MPI))
+        enable_mpi_layer();
+}
+
 static int run(const struct request *request)
 {
     static struct session session;
     char **words = request->operands;
     if (!preload_library())
         return STATUS_FAILED;
-    setenv("IOSONDE_NON_MPI", "1", true);
+    export_options(request);
     if (is_inside_launcher(words)) {
         if (request->output)
             setenv("IOSONDE_LOG_FILE", request->output, true);
@@ -177,12 +198,13 @@ const struct command run_command = {
     .least_operands = 1,
     .most_operands = INT_MAX,
     .runs_operands = true,
-    .options = BIT(OPTION_OUTPUT),
+    .options = BIT(OPTION_OUTPUT) | BIT(OPTION_TRACE) | BIT(OPTION_MPI),
     .details =
         "Runs COMMAND, and writes one log for every process that it starts. COMMAND may be a\n"
         "serial program, a script or an MPI launcher. The exit status is COMMAND's.",
     .examples = "  iosonde run -- mpiexec -n 4 ./app\n"
                 "  iosonde run -o tar.iosonde -- tar cf data.tar data\n"
+                "  iosonde run --trace --mpi -- mpiexec -n 4 ./app\n"
                 "  srun iosonde run -o job.iosonde -- ./app\n",
     .run = run,
 };

@@ -1,0 +1,21 @@
+/* Whether this process is tracing at the moment. */
+#ifndef IOSONDE_TRACE_CONTROL_H
+#define IOSONDE_TRACE_CONTROL_H
+
+#include "common/base.h"
+
+/* Tracing goes on only while none of these holds it back. */
+enum trace_hold { HELD_BY_RANK, HELD_BY_PROGRAM, HELD_BY_PHASE };
+
+/* For all threads, from their next call on. A forked child inherits it. */
+void trace_hold(enum trace_hold hold, bool holds);
+
+bool trace_is_on(void);
+
+/* Whether TRACE_RANKS leaves it in. */
+bool trace_wants_rank(int rank);
+
+/* MPI_Pcontrol: 0 pauses, 1 resumes, and 2 spills the calling thread's events. */
+void trace_control(int level);
+
+#endif

@@ -1,0 +1,91 @@
+/* iosonde trace: every traced call, in time order. */
+#include <sys/stat.h>
+
+#include "util/analysis/gaps.h"
+#include "util/command.h"
+#include "util/print.h"
+#include "util/trace/formats.h"
+
+enum format { TEXT, CSV, JSONL, DXT, RECORDER };
+
+static bool (*const printers[])(const struct trace_output *) = {
+    trace_print_text, trace_print_csv, trace_print_jsonl, trace_print_dxt, trace_print_recorder,
+};
+
+static void say_what_is_missing(struct input *input)
+{
+    static const struct filter everything;
+    struct gaps gaps = {0};
+    struct item item = {0};
+    struct buffer notices = {0};
+    gaps_start(&gaps, input, &everything);
+    while (input_next(input, &item))
+        gaps_admit(&gaps, input, &item);
+    gaps_describe(&gaps, &notices);
+    NOTICES_EACH (id, text, &notices)
+        if (strcmp(id, "damaged") != 0)
+            complain("%s", text);
+    buffer_free(&notices);
+    counters_free(&item.counters);
+    gaps_free(&gaps);
+}
+
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return !stat(first, &a) && !stat(second, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool print_trace(struct input *input, const struct request *request)
+{
+    struct trace_output output = {NULL, &input->reader->job,
+                                  request->format == RECORDER ? request->output : NULL};
+    if (!output.job->figures.value[JOB_TRACE_TICK]) {
+        complain("%s has counters but no trace: run the job with --trace or IOSONDE_TRACE=1",
+                 input->path);
+        return false;
+    }
+    if (request->output && is_same_file(request->output, input->path)) {
+        complain("%s is the log itself", request->output);
+        return false;
+    }
+    if (request->output && !output.directory && !print_to(request->output))
+        return false;
+    say_what_is_missing(input);
+    output.stream = stream_open(input, &request->filter);
+    bool is_printed = printers[request->format](&output);
+    print_flush();
+    stream_close(output.stream);
+    return is_printed;
+}
+
+static int trace(const struct request *request)
+{
+    struct input input;
+    if (request->filter.has_end && request->filter.to_ns < request->filter.from_ns) {
+        complain("--to is before --from; see 'iosonde trace --help'");
+        return STATUS_USAGE;
+    }
+    if (!input_open(&input, request->operands[0]))
+        return STATUS_FAILED;
+    bool is_printed = print_trace(&input, request);
+    return input_close(&input) || !is_printed ? STATUS_FAILED : STATUS_DONE;
+}
+
+const struct command trace_command = {
+    .name = "trace",
+    .purpose = "print every call of a traced job",
+    .operands = "LOG",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = BIT(OPTION_OUTPUT) | BIT(OPTION_FORMAT) | FILTER_OPTIONS | BIT(OPTION_FUNCTION) |
+               BIT(OPTION_FROM) | BIT(OPTION_TO),
+    .formats = (const char *const[]){"text", "csv", "jsonl", "dxt", "recorder", NULL},
+    .details = "Prints the calls of a job that ran with --trace, in the order that they began.\n"
+               "Times are seconds from the job's start. dxt and recorder are those tools' text;\n"
+               "for recorder, -o names a directory that gets _text/RANK.txt.",
+    .examples = "  iosonde trace --rank 0 --file '*.h5' job.iosonde | less\n"
+                "  iosonde trace --from 12.5 --to 13 --function 'MPI_File_*' job.iosonde\n"
+                "  iosonde trace --format csv -o calls.csv job.iosonde\n",
+    .run = trace,
+};

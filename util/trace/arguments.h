@@ -1,0 +1,20 @@
+/* A traced call's result and arguments, as each format spells them. */
+#ifndef IOSONDE_TRACE_ARGUMENTS_H
+#define IOSONDE_TRACE_ARGUMENTS_H
+
+#include "common/trace/decoder.h"
+
+enum spelling { AS_TEXT, AS_JSON, AS_RECORDER };
+
+/* Place 0 is the result. */
+void append_value(struct buffer *out, const struct event *event, unsigned place,
+                  enum spelling spelling);
+
+/* All of them, with their names unless that is Recorder's spelling. */
+void append_arguments(struct buffer *out, const struct event *event, const char *separator,
+                      enum spelling spelling);
+
+/* ENOENT, say. NULL for success and for a layer whose errors are not errno. */
+const char *event_error_name(const struct event *event);
+
+#endif

@@ -1,0 +1,254 @@
+/* The text of darshan-dxt-parser: by module, rank and file, the writes and then the reads.
+ *
+ * A first pass over a rank counts them, which gives each its line. A second puts them in that
+ * order, through a temporary file if they are many. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "common/hash.h"
+#include "common/index.h"
+#include "common/sys.h"
+#include "util/encode.h"
+#include "util/job_comments.h"
+#include "util/print.h"
+#include "util/trace/formats.h"
+
+enum { BATCH = 1 << 18, DECIMALS = 4 };
+
+struct segment {
+    uint64_t line; /* among the rank's */
+    uint64_t offset, bytes, start_ns, end_ns;
+};
+
+struct group {
+    uint64_t id, counts[DIRECTIONS], next_line[DIRECTIONS];
+    size_t name_at, fs_type_at, host_at; /* in the texts */
+    uint16_t mount_size;
+};
+
+struct sorter {
+    struct stream *stream;
+    enum layer layer;
+    int32_t rank;
+    struct buffer groups, texts, batch;
+    struct index index;
+    uint64_t lines;
+    size_t taken; /* of the batch, while printing */
+    int overflow; /* the temporary file, or -1 */
+    bool has_title;
+};
+
+static const struct event *next_transfer(const struct sorter *sorter)
+{
+    const struct event *event;
+    while ((event = stream_next(sorter->stream)) &&
+           (event->function->layer != sorter->layer || event->file->flags & RECORD_SYSTEM ||
+            (event->movement != MOVED_READ && event->movement != MOVED_WRITTEN)))
+        continue;
+    return event;
+}
+
+static size_t keep_text(struct sorter *sorter, const char *text)
+{
+    size_t at = sorter->texts.size, size = strlen(text) + 1;
+    memcpy(array_add(&sorter->texts, size), text, size);
+    return at;
+}
+
+static struct group *group_of(struct sorter *sorter, const struct event *event)
+{
+    const char *name = event_file_name(event);
+    uint64_t id = hash_bytes(name, event->file->name_size);
+    struct index_search search = index_search(&sorter->index, id);
+    for (uint32_t number; (number = index_next(&search));) {
+        struct group *group = (struct group *)sorter->groups.data + number - 1;
+        if (group->id == id && !strcmp(sorter->texts.data + group->name_at, name))
+            return group;
+    }
+    struct group *group = array_add(&sorter->groups, sizeof *group);
+    group->id = id;
+    group->name_at = keep_text(sorter, name);
+    group->fs_type_at = keep_text(sorter, event->file->fs_type);
+    group->host_at = keep_text(sorter, event->decoder->host);
+    group->mount_size = event->file->mount_size;
+    if (!index_insert(&sorter->index, id, sorter->index.count + 1))
+        needed(NULL);
+    return group;
+}
+
+static void count_lines(struct sorter *sorter)
+{
+    sorter->groups.size = sorter->texts.size = sorter->batch.size = sorter->lines = sorter->taken =
+        0;
+    index_clear(&sorter->index);
+    stream_restart(sorter->stream, sorter->rank);
+    for (const struct event *event; (event = next_transfer(sorter));)
+        group_of(sorter, event)->counts[event->movement - MOVED_READ]++;
+    for (size_t i = 0; i < sorter->index.count; i++) {
+        struct group *group = (struct group *)sorter->groups.data + i;
+        group->next_line[WRITING] = sorter->lines;
+        group->next_line[READING] = sorter->lines + group->counts[WRITING];
+        sorter->lines += group->counts[WRITING] + group->counts[READING];
+    }
+}
+
+static bool fail_with_file(long result)
+{
+    complain("cannot use a temporary file in TMPDIR: %s", strerror((int)-result));
+    return false;
+}
+
+static int by_line(const void *first, const void *second)
+{
+    const struct segment *a = first, *b = second;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static bool store_batch(struct sorter *sorter)
+{
+    struct segment *segments = (struct segment *)sorter->batch.data;
+    size_t count = sorter->batch.size / sizeof *segments;
+    const char *directory = getenv("TMPDIR");
+    if (sorter->overflow < 0)
+        sorter->overflow =
+            sys_open(directory && *directory ? directory : "/tmp", O_RDWR | O_TMPFILE, 0600);
+    int result = sorter->overflow < 0 ? sorter->overflow : 0;
+    size_t sorted = 1;
+    while (sorted < count && segments[sorted - 1].line < segments[sorted].line)
+        sorted++;
+    if (sorted < count)
+        qsort(segments, count, sizeof *segments, by_line);
+    for (size_t first = 0, end = 0; !result && first < count; first = end) {
+        while (end < count && segments[end].line - segments[first].line == end - first)
+            end++;
+        result = sys_write_at(sorter->overflow, segments + first, (end - first) * sizeof *segments,
+                              segments[first].line * sizeof *segments);
+    }
+    sorter->batch.size = 0;
+    return !result || fail_with_file(result);
+}
+
+static bool place_segments(struct sorter *sorter)
+{
+    bool fits = sorter->lines <= BATCH;
+    struct segment *all = fits ? array_add(&sorter->batch, sorter->lines * sizeof *all) : NULL;
+    stream_restart(sorter->stream, sorter->rank);
+    for (const struct event *event; (event = next_transfer(sorter));) {
+        uint64_t line = group_of(sorter, event)->next_line[event->movement - MOVED_READ]++;
+        if (line >= sorter->lines) /* the log has changed under us */
+            return fail_with_file(-ESTALE);
+        *(fits ? &all[line] : (struct segment *)array_add(&sorter->batch, sizeof *all)) =
+            (struct segment){line, event->offset, event->bytes, event->start_ns, event->end_ns};
+        if (!fits && sorter->batch.size == BATCH * sizeof *all && !store_batch(sorter))
+            return false;
+    }
+    return fits || store_batch(sorter);
+}
+
+static const struct segment *take_segment(struct sorter *sorter, uint64_t line)
+{
+    if (sorter->taken == sorter->batch.size) {
+        size_t size = min_u64(BATCH, sorter->lines - line) * sizeof(struct segment);
+        long got =
+            sys_read_at(sorter->overflow, sorter->batch.data, size, line * sizeof(struct segment));
+        if (got != (long)size) {
+            fail_with_file(got < 0 ? got : -EIO);
+            return NULL;
+        }
+        sorter->batch.size = size;
+        sorter->taken = 0;
+    }
+    sorter->taken += sizeof(struct segment);
+    return (const struct segment *)(sorter->batch.data + sorter->taken) - 1;
+}
+
+static void print_field(const char *label, const char *text, size_t size)
+{
+    char copy[MAX_NAME_SIZE + 1];
+    *(char *)mempcpy(copy, text, strnlen(text, min_u64(size, MAX_NAME_SIZE))) = '\0';
+    buffer_append_text(&printed, label);
+    text_append_escaped(&printed, *copy ? copy : "UNKNOWN");
+}
+
+static void print_group_head(const struct sorter *sorter, const struct group *group)
+{
+    const char *texts = sorter->texts.data;
+    print("\n# DXT, file_id: %" PRIu64, group->id);
+    print_field(", file_name: ", texts + group->name_at, SIZE_MAX);
+    print("\n# DXT, rank: %d", sorter->rank);
+    print_field(", hostname: ", texts + group->host_at, SIZE_MAX);
+    print("\n# DXT, write_count: %" PRIu64 ", read_count: %" PRIu64, group->counts[WRITING],
+          group->counts[READING]);
+    print_field("\n# DXT, mnt_pt: ", texts + group->name_at, group->mount_size);
+    print_field(", fs_type: ", texts + group->fs_type_at, SIZE_MAX);
+    print("\n# Module    Rank  Wt/Rd  Segment          Offset       Length    Start(s)      "
+          "End(s)\n");
+}
+
+static void print_segment(const struct sorter *sorter, enum direction way, uint64_t number,
+                          const struct segment *segment)
+{
+    bool is_posix = sorter->layer == LAYER_POSIX;
+    char *at = stpcpy(needed(buffer_reserve(&printed, 256)), is_posix ? " X_POSIX" : " X_MPIIO");
+    at = stpcpy(right_aligned(at, put_signed(at, sorter->rank), 8),
+                way == WRITING ? "  write" : "   read");
+    at = right_aligned(at, put_unsigned(at, number), 9);
+    at = right_aligned(at, put_signed(at, (int64_t)segment->offset), 16);
+    at = right_aligned(at, put_unsigned(at, segment->bytes), 16);
+    at = right_aligned(at, put_seconds(at, segment->start_ns, DECIMALS), 12);
+    at = right_aligned(at, put_seconds(at, segment->end_ns, DECIMALS), 12);
+    buffer_commit(&printed, stpcpy(at, is_posix ? "   \n" : "\n"));
+    print_pause();
+}
+
+static bool print_group(struct sorter *sorter, const struct group *group, uint64_t *line)
+{
+    print_group_head(sorter, group);
+    for (enum direction way = DIRECTIONS; way--;) {
+        for (uint64_t number = 0; number < group->counts[way]; number++) {
+            const struct segment *segment = take_segment(sorter, (*line)++);
+            if (!segment)
+                return false;
+            print_segment(sorter, way, number, segment);
+        }
+    }
+    return true;
+}
+
+static bool print_rank(struct sorter *sorter)
+{
+    static const char rule[] = "# ***************************************************\n";
+    uint64_t line = 0;
+    count_lines(sorter);
+    if (!sorter->lines)
+        return true;
+    if (!sorter->has_title)
+        print("\n%s# DXT_%s module data\n%s", rule, layers[sorter->layer].label, rule);
+    sorter->has_title = true;
+    bool is_whole = place_segments(sorter);
+    for (size_t i = 0; is_whole && i < sorter->index.count; i++)
+        is_whole = print_group(sorter, (const struct group *)sorter->groups.data + i, &line);
+    return is_whole;
+}
+
+bool trace_print_dxt(const struct trace_output *output)
+{
+    static const enum layer modules[] = {LAYER_POSIX, LAYER_MPIIO};
+    struct sorter sorter = {.stream = output->stream, .overflow = -1};
+    bool is_whole = true;
+    print_job_comments(output->job);
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        sorter.layer = modules[i];
+        sorter.has_title = false;
+        for (sorter.rank = -1; is_whole && (sorter.rank = stream_rank_after(
+                                                sorter.stream, sorter.rank)) != EVERY_RANK;)
+            is_whole = print_rank(&sorter);
+    }
+    sys_close(sorter.overflow);
+    buffer_free(&sorter.groups);
+    buffer_free(&sorter.texts);
+    buffer_free(&sorter.batch);
+    index_free(&sorter.index);
+    return is_whole;
+}

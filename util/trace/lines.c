@@ -1,0 +1,159 @@
+/* The forms that give one line for each event, in time order. */
+#include "util/encode.h"
+#include "util/print.h"
+#include "util/trace/arguments.h"
+#include "util/trace/formats.h"
+
+enum { LONGEST_HEAD = 512, DEEPEST_INDENT = 32 };
+
+struct liner {
+    unsigned decimals;
+    struct buffer file_name, spelt_file; /* of the previous event: most share their file */
+    struct buffer arguments;
+};
+
+typedef void line_printer(struct liner *liner, const struct event *event);
+
+static bool print_lines(const struct trace_output *output, line_printer *print_line)
+{
+    struct liner liner = {.decimals = output->job->figures.value[JOB_TRACE_TICK] < 100 ? 9 : 7};
+    stream_restart(output->stream, EVERY_RANK);
+    for (const struct event *event; (event = stream_next(output->stream)); print_pause())
+        print_line(&liner, event);
+    buffer_free(&liner.file_name);
+    buffer_free(&liner.spelt_file);
+    buffer_free(&liner.arguments);
+    return true;
+}
+
+static void print_file(struct liner *liner, const struct event *event,
+                       void spell(struct buffer *, const char *))
+{
+    const char *name = event_file_name(event);
+    size_t size = (size_t)event->file->name_size + 1;
+    if (liner->file_name.size != size || memcmp(liner->file_name.data, name, size) != 0) {
+        liner->file_name.size = liner->spelt_file.size = 0;
+        memcpy(array_add(&liner->file_name, size), name, size);
+        spell(&liner->spelt_file, name);
+    }
+    buffer_append(&printed, liner->spelt_file.data, liner->spelt_file.size);
+}
+
+static char *room(void)
+{
+    return needed(buffer_reserve(&printed, LONGEST_HEAD));
+}
+
+static char *comma(char *at)
+{
+    *at = ',';
+    return at + 1;
+}
+
+static char *align(char *start, const char *end, size_t width)
+{
+    return stpcpy(right_aligned(start, end, width), "  ");
+}
+
+static void print_text_place(struct liner *liner, const struct event *event)
+{
+    static const char *const verbs[] = {"", "read ", "wrote ", ""};
+    char *at = stpcpy(room(), event->movement || event->file->name_size ? "  " : "");
+    if (event->movement)
+        at = stpcpy(put_unsigned(stpcpy(at, verbs[event->movement]), event->bytes), " B");
+    if (event->offset != NO_OFFSET)
+        at = put_unsigned(stpcpy(at, " at "), event->offset);
+    buffer_commit(&printed, stpcpy(at, event->movement && event->file->name_size ? " of " : ""));
+    print_file(liner, event, text_append_escaped);
+}
+
+static void print_text_line(struct liner *liner, const struct event *event)
+{
+    const char *error = event_error_name(event);
+    size_t indent = 2 * min_u64(event->depth, DEEPEST_INDENT);
+    char *at = room();
+    at = align(at, put_seconds(at, event->start_ns, liner->decimals), 13);
+    at = align(at, put_seconds(at, event->end_ns - event->start_ns, liner->decimals), 11);
+    at = align(at, put_signed(at, event->rank), 5);
+    at = align(at, put_unsigned(at, event->thread), 7);
+    buffer_commit(
+        &printed,
+        stpcpy(stpcpy((char *)memset(at, ' ', indent) + indent, event->function->name), "("));
+    append_arguments(&printed, event, ", ", AS_TEXT);
+    buffer_append_text(&printed, event->function->parameters[0].kind == VALUE_NONE ? ")" : ") = ");
+    append_value(&printed, event, 0, AS_TEXT);
+    if (error)
+        print(" %s", error);
+    else if (event->error)
+        print(" (error %d)", event->error);
+    print_text_place(liner, event);
+    buffer_append(&printed, "\n", 1);
+}
+
+bool trace_print_text(const struct trace_output *output)
+{
+    print("#%12s  %11s  %5s  %7s  call\n", "start (s)", "lasted (s)", "rank", "thread");
+    return print_lines(output, print_text_line);
+}
+
+static void print_csv_line(struct liner *liner, const struct event *event)
+{
+    char *at = comma(put_unsigned(comma(put_signed(room(), event->rank)), event->thread));
+    at = comma(put_seconds(at, event->start_ns, liner->decimals));
+    at = comma(put_unsigned(comma(put_seconds(at, event->end_ns, liner->decimals)), event->depth));
+    buffer_commit(&printed, comma(stpcpy(comma(stpcpy(at, layers[event->function->layer].name)),
+                                         event->function->name)));
+    print_file(liner, event, append_csv_field);
+    at = comma(room());
+    if (event->offset != NO_OFFSET)
+        at = put_unsigned(at, event->offset);
+    buffer_commit(&printed, comma(put_unsigned(comma(at), event->bytes)));
+    append_value(&printed, event, 0, AS_TEXT);
+    buffer_commit(&printed, comma(put_signed(comma(room()), event->error)));
+    liner->arguments.size = 0;
+    append_arguments(&liner->arguments, event, " ", AS_TEXT);
+    append_csv_escaped(&printed, buffer_text(&liner->arguments));
+    buffer_append(&printed, "\n", 1);
+}
+
+bool trace_print_csv(const struct trace_output *output)
+{
+    print("rank,thread,start,end,depth,layer,function,file,offset,bytes,result,errno,args\n");
+    return print_lines(output, print_csv_line);
+}
+
+static void append_json_file(struct buffer *out, const char *name)
+{
+    if (*name)
+        append_json_string(out, name);
+    else
+        buffer_append_text(out, "null");
+}
+
+static void print_json_line(struct liner *liner, const struct event *event)
+{
+    static const char *const accesses[] = {"null", "\"read\"", "\"write\"", "null"};
+    char *at = put_signed(stpcpy(room(), "{\"rank\":"), event->rank);
+    at = put_unsigned(stpcpy(at, ",\"thread\":"), event->thread);
+    at = put_seconds(stpcpy(at, ",\"start\":"), event->start_ns, liner->decimals);
+    at = put_seconds(stpcpy(at, ",\"end\":"), event->end_ns, liner->decimals);
+    at = put_unsigned(stpcpy(at, ",\"depth\":"), event->depth);
+    at = stpcpy(stpcpy(at, ",\"layer\":\""), layers[event->function->layer].name);
+    at = stpcpy(stpcpy(at, "\",\"function\":\""), event->function->name);
+    buffer_commit(&printed, stpcpy(at, "\",\"file\":"));
+    print_file(liner, event, append_json_file);
+    at = stpcpy(stpcpy(stpcpy(room(), ",\"access\":"), accesses[event->movement]), ",\"offset\":");
+    at = event->offset == NO_OFFSET ? stpcpy(at, "null") : put_unsigned(at, event->offset);
+    buffer_commit(&printed,
+                  stpcpy(put_unsigned(stpcpy(at, ",\"bytes\":"), event->bytes), ",\"result\":"));
+    append_value(&printed, event, 0, AS_JSON);
+    buffer_commit(&printed,
+                  stpcpy(put_signed(stpcpy(room(), ",\"errno\":"), event->error), ",\"args\":{"));
+    append_arguments(&printed, event, ",", AS_JSON);
+    buffer_append_text(&printed, "}}\n");
+}
+
+bool trace_print_jsonl(const struct trace_output *output)
+{
+    return print_lines(output, print_json_line);
+}

@@ -1,0 +1,61 @@
+/* The text of Recorder's recorder2text: one file for each rank. */
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "util/encode.h"
+#include "util/print.h"
+#include "util/trace/arguments.h"
+#include "util/trace/formats.h"
+
+enum { DECIMALS = 7 };
+
+static const char layer_digits[LAYER_COUNT] = {
+    [LAYER_POSIX] = '0', [LAYER_STDIO] = '0', [LAYER_MPIIO] = '1',   [LAYER_MPI] = '2',
+    [LAYER_HDF5] = '3',  [LAYER_USER] = '4',  [LAYER_PNETCDF] = '5', [LAYER_NETCDF] = '6',
+};
+
+static void print_event(const struct event *event)
+{
+    char *at = needed(buffer_reserve(&printed, 3 * MAX_NUMBER_SIZE + MAX_IDENTIFIER_SIZE));
+    at = stpcpy(put_seconds(at, event->start_ns, DECIMALS), " ");
+    at = stpcpy(put_seconds(at, event->end_ns, DECIMALS), " ");
+    at = stpcpy(put_unsigned(stpcpy(stpcpy(at, event->function->name), " "), event->depth), " ");
+    *at++ = layer_digits[event->function->layer];
+    buffer_commit(&printed, stpcpy(at, " ( "));
+    size_t size = printed.size;
+    append_arguments(&printed, event, " ", AS_RECORDER);
+    buffer_append_text(&printed, printed.size == size ? ")\n" : " )\n");
+}
+
+static bool make_directory(const char *path)
+{
+    if (!mkdir(path, 0777) || errno == EEXIST)
+        return true;
+    complain("cannot make %s: %s", path, strerror(errno));
+    return false;
+}
+
+static bool print_to_file_of(const struct trace_output *output, int32_t rank)
+{
+    char digits[MAX_NUMBER_SIZE], path[PATH_MAX + MAX_NUMBER_SIZE];
+    int width = (int)(put_unsigned(digits, output->job->figures.value[JOB_RANKS]) - digits);
+    snprintf(path, sizeof path, "%s/_text/%0*d.txt", output->directory, width, rank);
+    return print_to(path);
+}
+
+bool trace_print_recorder(const struct trace_output *output)
+{
+    char path[PATH_MAX + MAX_NUMBER_SIZE];
+    snprintf(path, sizeof path, "%s/_text", output->directory ? output->directory : "");
+    if (output->directory && !(make_directory(output->directory) && make_directory(path)))
+        return false;
+    for (int32_t rank = -1; (rank = stream_rank_after(output->stream, rank)) != EVERY_RANK;) {
+        if (output->directory && !print_to_file_of(output, rank))
+            return false;
+        stream_restart(output->stream, rank);
+        for (const struct event *event; (event = stream_next(output->stream)); print_pause())
+            print_event(event);
+    }
+    return true;
+}

@@ -1,0 +1,26 @@
+/* A log's events in the order that they began. Only the chunks that span the present moment are in
+ * memory, and a chunk outside the filter is never read. */
+#ifndef IOSONDE_TRACE_STREAM_H
+#define IOSONDE_TRACE_STREAM_H
+
+#include "common/trace/decoder.h"
+#include "util/input.h"
+
+struct stream;
+
+/* Damage is reported as it is met, and noted in `input`. */
+struct stream *stream_open(struct input *input, const struct filter *filter);
+void stream_close(struct stream *stream);
+
+enum { EVERY_RANK = -1 };
+
+/* Starts again, with one rank's events or with those of EVERY_RANK. */
+void stream_restart(struct stream *stream, int32_t rank);
+
+/* The lowest rank above `rank` that has chunks, or EVERY_RANK. */
+int32_t stream_rank_after(struct stream *stream, int32_t rank);
+
+/* Valid until the next call. Its times are from the job's start. NULL at the end. */
+const struct event *stream_next(struct stream *stream);
+
+#endif
