@@ -96,6 +96,11 @@ static void print_and_count(const struct message *message, const char *text)
     call_leave(&call);
     call.error = 0;
     stdio_write(&call, &use, 0);
+    if (call_is_traced(&call))
+        trace_call(&call,
+                   message->has_place ? SIGNATURE("error_at_line -:result s:status s:number")
+                                      : SIGNATURE("error -:result s:status s:number"),
+                   VALUES(0, (uint64_t)message->status, (uint64_t)message->number));
     call_end(&call);
 }
 
