@@ -65,5 +65,10 @@ for mpi in mpich openmpi; do
     done
 done
 
+# Open MPI 4.1's non-blocking I/O hangs under threads, with or without us.
+test_expect_success MPICH 'mpich: threads that wait at once keep their own requests' '
+    mpi=mpich && check_part 1 threads
+'
+
 cd "$HERE" || exit 1
 test_done

@@ -1,20 +1,22 @@
 /* The calls on an MPI file that end when they return. */
 #include <fcntl.h>
 
+#include "common/sys.h"
 #include "modules/mpiio/mpiio.h"
 #include "runtime/names.h"
 #include "runtime/transfer.h"
 
 static struct handle_map open_files;
 
-/* ROMIO takes a prefix such as "lustre:" as the name of a driver. */
+/* ROMIO takes a prefix such as "lustre:" as the name of a driver. To Open MPI's own MPI-IO it is
+ * part of the file's name. */
 static const char *without_driver(const char *path)
 {
     static const char drivers[] = ":ufs:nfs:lustre:gpfs:pvfs2:panfs:xfs:daos:ime:quobyte:testfs:";
     size_t size = strcspn(path, ":/");
     for (const char *at = drivers; path[size] == ':' && at[1]; at = strchr(at + 1, ':'))
         if (!strncasecmp(at + 1, path, size + 1))
-            return path + size + 1;
+            return SYS(SYS_faccessat, AT_FDCWD, path, F_OK) ? path + size + 1 : path;
     return path;
 }
 

@@ -53,19 +53,29 @@ enum status_shape { NO_STATUS, ONE_STATUS, STATUS_FOR_EACH, STATUS_FOR_DONE };
 
 enum { FEW_REQUESTS = 8 };
 
+struct request {
+    mpi_handle key;
+    const struct spool_file *file;
+    uint64_t asked_bytes;
+    enum direction direction;
+    int pid; /* a forked child has a copy of the map */
+};
+
 struct completion {
     size_t count;
     bool has_only_files;
-    mpi_handle *before; /* each request as it was, or 0 if it is not on a file */
+    struct request *taken; /* the key is 0 for a request that is not on a file */
     struct mpi_status *statuses;
-    mpi_handle few_before[FEW_REQUESTS];
+    struct request few_taken[FEW_REQUESTS];
     struct mpi_status few_statuses[FEW_REQUESTS];
 };
 
 void mpiio_start(struct call *call, void *handle, enum direction direction, int64_t count,
                  mpi_handle type, const void *request);
-bool mpiio_find_requests(struct completion *completion, const void *requests, int count);
-void *mpiio_own_statuses(struct completion *completion, void *given, enum status_shape shape);
+bool mpiio_has_request_among(const void *requests, int count);
+/* Returns the statuses to pass to MPI. */
+void *mpiio_before_completion(struct completion *completion, const void *requests, int count,
+                              void *statuses, enum status_shape shape);
 void mpiio_complete(struct call *call, struct completion *completion, const void *requests,
                     const void *statuses, enum status_shape shape, const int *done,
                     const int *indices);

@@ -87,8 +87,8 @@ kind other like file_call
 
 kind complete like file_call
     state   struct completion
-    only_if mpiio_has_requests() && !call_is_inside(call, LAYER_MPIIO) && mpiio_find_requests(state, requests, count)
-    before  statuses = mpiio_own_statuses(state, statuses, shape)
+    only_if mpiio_has_requests() && !call_is_inside(call, LAYER_MPIIO) && mpiio_has_request_among(requests, count)
+    before  statuses = mpiio_before_completion(state, requests, count, statuses, shape)
     after   mpiio_complete(call, state, requests, statuses, shape, done, indices)
     let     count = 1; shape = ONE_STATUS; done = NULL; indices = NULL
     int {,P}MPI_Wait(void *requests, void *statuses);
@@ -100,6 +100,6 @@ kind complete like file_call
     int {,P}MPI_{Wait,Test}some(int count, void *requests, int *done, int *indices, void *statuses); shape = STATUS_FOR_DONE
 
 kind abandon like complete
-    before
+    before mpiio_before_completion(state, requests, count, statuses, shape)
     let statuses = NULL; shape = NO_STATUS
     int {,P}MPI_Request_free(void *requests);

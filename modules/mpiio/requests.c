@@ -6,13 +6,6 @@
 #include "runtime/trace.h"
 #include "runtime/transfer.h"
 
-struct request {
-    const struct spool_file *file;
-    uint64_t asked_bytes;
-    enum direction direction;
-    int pid; /* a forked child has a copy of the map */
-};
-
 struct handle_map mpiio_requests;
 
 void mpiio_start(struct call *call, void *handle, enum direction direction, int64_t count,
@@ -21,8 +14,8 @@ void mpiio_start(struct call *call, void *handle, enum direction direction, int6
     const struct spool_file *file = mpiio_file(call, handle);
     if (!call_on(call, MODULE_MPIIO, file))
         return;
-    struct request started = {file, mpi_bytes(count, type), direction, process->pid};
     mpi_handle key = mpi_handle_at(request, 0);
+    struct request started = {key, file, mpi_bytes(count, type), direction, process->pid};
     if (key == mpi.constants[MPI_NO_REQUEST]) {
         mpiio_count_transfer(call, direction, STYLE_NON_BLOCKING, started.asked_bytes);
         return;
@@ -31,62 +24,68 @@ void mpiio_start(struct call *call, void *handle, enum direction direction, int6
     transfer_count_time(call, direction);
 }
 
+bool mpiio_has_request_among(const void *requests, int count)
+{
+    for (int i = 0; requests && i < count; i++)
+        if (handle_find(&mpiio_requests, mpi_handle_at(requests, (size_t)i)))
+            return true;
+    return false;
+}
+
 static size_t memory_size(size_t count)
 {
-    return count * (sizeof(mpi_handle) + sizeof(struct mpi_status));
+    return count * (sizeof(struct request) + sizeof(struct mpi_status));
 }
 
-static bool take_memory(struct completion *completion)
+static bool take_memory(struct completion *completion, size_t count)
 {
-    completion->before = completion->few_before;
-    completion->statuses = completion->few_statuses;
-    if (completion->count <= FEW_REQUESTS)
-        return true;
-    completion->before = sys_allocate(memory_size(completion->count));
-    completion->statuses = (struct mpi_status *)(completion->before + completion->count);
-    return completion->before;
+    bool is_few = count <= FEW_REQUESTS;
+    completion->taken = is_few ? completion->few_taken : sys_allocate(memory_size(count));
+    completion->count = completion->taken ? count : 0;
+    if (completion->taken)
+        completion->statuses =
+            is_few ? completion->few_statuses : (struct mpi_status *)(completion->taken + count);
+    return completion->taken;
 }
 
-bool mpiio_find_requests(struct completion *completion, const void *requests, int count)
+/* The requests leave the map before the call, since another thread may get their handles at once.
+ */
+void *mpiio_before_completion(struct completion *completion, const void *requests, int count,
+                              void *statuses, enum status_shape shape)
 {
-    size_t first = 0;
-    completion->count = requests && count > 0 ? (size_t)count : 0;
-    while (first < completion->count &&
-           !handle_find(&mpiio_requests, mpi_handle_at(requests, first)))
-        first++;
-    if (first == completion->count || !take_memory(completion))
-        return false;
     completion->has_only_files = true;
+    if (!take_memory(completion, (size_t)count))
+        return statuses;
     for (size_t i = 0; i < completion->count; i++) {
-        mpi_handle request = mpi_handle_at(requests, i);
-        bool is_ours = handle_find(&mpiio_requests, request);
-        completion->before[i] = is_ours ? request : 0;
-        completion->has_only_files &= is_ours || request == mpi.constants[MPI_NO_REQUEST];
+        mpi_handle key = mpi_handle_at(requests, i);
+        if (handle_take(&mpiio_requests, key, &completion->taken[i], sizeof(struct request)))
+            continue;
+        completion->taken[i].key = 0;
+        completion->has_only_files &= key == mpi.constants[MPI_NO_REQUEST];
     }
-    return true;
-}
-
-void *mpiio_own_statuses(struct completion *completion, void *given, enum status_shape shape)
-{
-    if ((uintptr_t)given != mpi.abi->ignored_status)
-        return given;
+    if (shape == NO_STATUS || (uintptr_t)statuses != mpi.abi->ignored_status)
+        return statuses;
     return memset(completion->statuses, 0,
                   (shape == ONE_STATUS ? 1 : completion->count) * sizeof *completion->statuses);
 }
 
 /* Within `outer`'s update. Without a status it counts the size that was asked for. */
-static void count_end(const struct call *outer, mpi_handle key, const void *status)
+static void count_end(const struct call *outer, const struct request *request, const void *status,
+                      int error)
 {
-    struct request request;
     struct call call = *outer;
-    if (!handle_take(&mpiio_requests, key, &request, sizeof request) || request.pid != process->pid)
+    if (request->pid != process->pid)
         return;
     call.start = call.end;
-    call_on(&call, MODULE_MPIIO, request.file);
-    file_calls_of(call.target)->unconfirmed += !status;
-    mpiio_count_transfer(&call, request.direction, STYLE_NON_BLOCKING,
-                         status ? min_u64(mpi.abi->status_bytes(status), request.asked_bytes)
-                                : request.asked_bytes);
+    call.error = error;
+    if (call_on(&call, MODULE_MPIIO, request->file)) {
+        file_calls_of(call.target)->unconfirmed += !status;
+        mpiio_count_transfer(&call, request->direction, STYLE_NON_BLOCKING,
+                             status ? min_u64(mpi.abi->status_bytes(status), request->asked_bytes)
+                                    : request->asked_bytes);
+    } else {
+        call_count_failure(&call);
+    }
     trace_completion(&call);
 }
 
@@ -95,41 +94,67 @@ static void count_wait(struct call *call, const struct completion *completion)
 {
     const struct request *first = NULL;
     for (size_t i = 0; !first && i < completion->count; i++)
-        first = handle_find(&mpiio_requests, completion->before[i]);
+        first = completion->taken[i].key ? &completion->taken[i] : NULL;
     if (!completion->has_only_files)
         call->start = call->end;
     if (first && call_on(call, MODULE_MPIIO, first->file))
         transfer_count_time(call, first->direction);
 }
 
-/* A request on a file has ended once its handle has changed. */
+/* Where there is a status for each request, so is there an error. */
+static int error_of_request(int call_error, const void *status, enum status_shape shape)
+{
+    return call_error && status && shape != ONE_STATUS ? mpi_error_class(mpi_status_error(status))
+                                                       : call_error;
+}
+
+/* Returns how many have ended, which is when a handle changes. */
+static size_t return_unfinished(struct completion *completion, const void *requests)
+{
+    size_t ended = 0;
+    for (size_t i = 0; i < completion->count; i++) {
+        struct request *request = &completion->taken[i];
+        if (request->key && request->key == mpi_handle_at(requests, i)) {
+            handle_add(&mpiio_requests, request->key, request, sizeof *request);
+            request->key = 0;
+        }
+        ended += request->key != 0;
+    }
+    return ended;
+}
+
 void mpiio_complete(struct call *call, struct completion *completion, const void *requests,
                     const void *statuses, enum status_shape shape, const int *done,
                     const int *indices)
 {
+    int error = call->error;
+    call->error = 0; /* a failure is that of one request, which may be a message's */
     count_wait(call, completion);
-    bool is_listed = shape == STATUS_FOR_DONE && !call->error;
-    size_t count = !is_listed ? completion->count : *done > 0 ? (size_t)*done : 0;
-    for (size_t place = 0; place < count; place++) {
-        size_t i = is_listed ? (size_t)indices[place] : place;
+    size_t places = 0;
+    if (return_unfinished(completion, requests))
+        places = shape == STATUS_FOR_DONE ? (size_t)*done : completion->count;
+    for (size_t place = 0; place < places; place++) {
+        const struct request *request =
+            &completion->taken[shape == STATUS_FOR_DONE ? (size_t)indices[place] : place];
         size_t offset = shape == ONE_STATUS ? 0 : place * mpi.abi->status_size;
-        bool has_status = statuses && (shape != STATUS_FOR_DONE || is_listed);
-        if (completion->before[i] && completion->before[i] != mpi_handle_at(requests, i))
-            count_end(call, completion->before[i],
-                      has_status ? (const char *)statuses + offset : NULL);
+        const void *status = statuses ? (const char *)statuses + offset : NULL;
+        if (request->key)
+            count_end(call, request, status, error_of_request(error, status, shape));
     }
-    if (completion->before != completion->few_before)
-        sys_release(completion->before, memory_size(completion->count));
+    if (completion->count > FEW_REQUESTS)
+        sys_release(completion->taken, memory_size(completion->count));
 }
 
 static void count_unfinished(void)
 {
     struct call call;
+    struct request request;
     size_t bucket = 0;
     if (!mpiio_has_requests() || !call_begin_instant(&call, LAYER_MPIIO))
         return;
     for (mpi_handle key; (key = handle_next_key(&mpiio_requests, &bucket));)
-        count_end(&call, key, NULL);
+        if (handle_take(&mpiio_requests, key, &request, sizeof request))
+            count_end(&call, &request, NULL, 0);
     call_end(&call);
 }
 

@@ -27,7 +27,7 @@ struct mpi_status {
 
 struct mpi_abi {
     const char *name;
-    size_t handle_size, status_size;
+    size_t handle_size, status_size, status_error_offset;
     uintptr_t ignored_status;
     uint64_t (*status_bytes)(const void *status);
     mpi_handle values[MPI_CONSTANTS];

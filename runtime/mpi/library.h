@@ -47,6 +47,11 @@ static inline mpi_handle mpi_handle_at(const void *handles, size_t index)
     return ((const mpi_handle *)handles)[index];
 }
 
+static inline int mpi_status_error(const void *status)
+{
+    return *(const int *)((const char *)status + mpi.abi->status_error_offset);
+}
+
 /* The class of a call's result; 0 for success. */
 int mpi_error_class(int result);
 

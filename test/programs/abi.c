@@ -32,6 +32,7 @@ static void check_sizes(void)
     REQUIRE(abi->handle_size == sizeof(MPI_Request));
     REQUIRE(sizeof(void *) == sizeof(MPI_File));
     REQUIRE(abi->status_size == sizeof(MPI_Status));
+    REQUIRE(abi->status_error_offset == offsetof(MPI_Status, MPI_ERROR));
     REQUIRE(abi->status_size <= sizeof(struct mpi_status));
     REQUIRE(abi->ignored_status == (uintptr_t)MPI_STATUS_IGNORE);
     REQUIRE(abi->ignored_status == (uintptr_t)MPI_STATUSES_IGNORE);
@@ -50,7 +51,7 @@ static void check_status(void)
 
 int main(void)
 {
-    start_mpi();
+    start_mpi(MPI_THREAD_SINGLE);
     check_constants();
     check_sizes();
     check_status();

@@ -65,7 +65,7 @@ static int flush_in_finalize(MPI_Comm comm, int key, void *value, void *state)
 static void run_in_world(void)
 {
     int key;
-    start_mpi();
+    start_mpi(MPI_THREAD_SINGLE);
     write_files();
     if (wants("mpiio"))
         write_together("together");

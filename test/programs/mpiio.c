@@ -1,5 +1,6 @@
 /* Makes every kind of MPI-IO call, each kind on a file of its own, and prints what the log must
  * say. The argument names one part; without it, the parts that suit any number of ranks run. */
+#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -217,6 +218,13 @@ static void complete_some(enum form form, int count, MPI_Request *requests, MPI_
     int flag, indices[MANY], first = 0;
     while (requests[first] == MPI_REQUEST_NULL)
         first++;
+#ifdef MPICH /* 4.0 aborts if a file's request ends in an MPI_Testall that leaves others pending \
+              */
+    if (form == TESTALL) {
+        requests += first;
+        count = 1;
+    }
+#endif
     MUST(form == WAIT       ? MPI_Wait(&requests[first], statuses)
          : form == TEST     ? MPI_Test(&requests[first], &flag, statuses)
          : form == WAITANY  ? MPI_Waitany(count, requests, indices, statuses)
@@ -257,6 +265,68 @@ static void completions(void)
                3 + 3 + MANY - 2, bytes, bytes);
         EXPECT(name, "MPIIO_UNCONFIRMED=%d", 0);
     }
+}
+
+/* The message is too long, which is no fault of the file. */
+static void failing_message(void)
+{
+    MPI_Request requests[2];
+    int message;
+    MPI_File file = open_on(MPI_COMM_SELF, "beside-failure", MPI_INFO_NULL);
+    MUST(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
+    MUST(MPI_File_iwrite(file, BLOCK, &requests[0]));
+    MUST(MPI_Isend(data, 2, MPI_INT, 0, 0, MPI_COMM_WORLD, &request));
+    MUST(MPI_Irecv(&message, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &requests[1]));
+    MPI_Waitall(2, requests, (MPI_Status[2]){0});
+    MUST(MPI_Wait(&requests[0], MPI_STATUS_IGNORE));
+    MUST(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    MUST(MPI_File_close(&file));
+    EXPECT("beside-failure", "MPIIO_BYTES_WRITTEN=%d MPIIO_FAILED_CALLS=0", BYTES);
+}
+
+enum { THREADS = 4, THREAD_WRITES = 2000 };
+
+/* MPI gives the handle of one thread's finished request to the next thread that asks. */
+static void *write_in_thread(void *own)
+{
+    MPI_File *file = own;
+    MPI_Offset size;
+    MPI_Request pending;
+    MUST(MPI_File_get_size(*file, &size));
+    for (int i = 0; i < THREAD_WRITES; i++) {
+        MUST(MPI_File_iwrite_at(*file, 0, data, (int)size, MPI_BYTE, &pending));
+        MUST(MPI_Wait(&pending, MPI_STATUS_IGNORE));
+    }
+    return NULL;
+}
+
+static void threads(void)
+{
+    pthread_t writers[THREADS];
+    MPI_File files[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "thread-%d", i);
+        files[i] = open_on(MPI_COMM_SELF, name, MPI_INFO_NULL);
+        MUST(MPI_File_set_size(files[i], i + 1));
+        EXPECT(name, "MPIIO_NB_WRITES=%d MPIIO_BYTES_WRITTEN=%d", THREAD_WRITES,
+               THREAD_WRITES * (i + 1));
+    }
+    for (int i = 0; i < THREADS; i++)
+        REQUIRE(!pthread_create(&writers[i], NULL, write_in_thread, &files[i]));
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(writers[i], NULL);
+    for (int i = 0; i < THREADS; i++)
+        MUST(MPI_File_close(&files[i]));
+}
+
+static void driver_prefix(void)
+{
+    MPI_File file = open_on(MPI_COMM_SELF, "ufs:prefixed", MPI_INFO_NULL);
+    MUST(MPI_File_write(file, BLOCK, stale()));
+    MUST(MPI_File_close(&file));
+    EXPECT(access("prefixed", F_OK) ? "ufs:prefixed" : "prefixed",
+           "MPIIO_BYTES_WRITTEN=%d POSIX_BYTES_WRITTEN=%d", BYTES, BYTES);
 }
 
 static void unconfirmed(void)
@@ -363,18 +433,20 @@ static const struct {
     const char *part;
     void (*run)(void);
 } steps[] = {
-    {"styles", independent},     {"styles", collective},    {"styles", split},
-    {"styles", shared_pointer},  {"styles", non_blocking},  {"styles", large_counts},
-    {"styles", views_and_hints}, {"styles", empty_calls},   {"corners", completions},
-    {"corners", unconfirmed},    {"corners", short_reads},  {"corners", huge_type},
-    {"corners", sieving},        {"errors", bad_arguments},
+    {"styles", independent},     {"styles", collective},       {"styles", split},
+    {"styles", shared_pointer},  {"styles", non_blocking},     {"styles", large_counts},
+    {"styles", views_and_hints}, {"styles", empty_calls},      {"corners", completions},
+    {"corners", unconfirmed},    {"corners", short_reads},     {"corners", huge_type},
+    {"corners", sieving},        {"corners", failing_message}, {"corners", driver_prefix},
+    {"threads", threads},        {"errors", bad_arguments},
 };
 
 int main(int count, char **words)
 {
-    start_mpi();
+    const char *part = count > 1 ? words[1] : "styles";
+    start_mpi(strcmp(part, "threads") ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE);
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
-        if (!strcmp(steps[i].part, count > 1 ? words[1] : "styles"))
+        if (!strcmp(steps[i].part, part))
             steps[i].run();
     return MPI_Finalize();
 }

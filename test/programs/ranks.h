@@ -25,9 +25,12 @@ static inline void require(int holds, const char *condition, int line)
 /* Prints a line for expect_listed, about the file of that name in any directory. */
 #define EXPECT(name, format, ...) (rank ? 0 : printf("*/%s " format "\n", name, __VA_ARGS__))
 
-static inline void start_mpi(void)
+static inline void start_mpi(int threading)
 {
-    MUST(MPI_Init(NULL, NULL));
+    int provided = MPI_THREAD_SINGLE;
+    MUST(threading == provided ? MPI_Init(NULL, NULL)
+                               : MPI_Init_thread(NULL, NULL, threading, &provided));
+    REQUIRE(provided == threading);
     MUST(MPI_Comm_rank(MPI_COMM_WORLD, &rank));
     MUST(MPI_Comm_size(MPI_COMM_WORLD, &ranks));
 }
