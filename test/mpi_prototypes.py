@@ -50,7 +50,7 @@ def main() -> None:
             print(name, file=sys.stderr)
             continue
         named = header[name.removeprefix("P")]  # MPICH names no parameter of the PMPI_ twin
-        theirs = [part.strip() for part in named.split(",") if part != "void"]
+        theirs = [part.strip() for part in named.split(",") if part.strip() not in ("void", "...")]
         conditions = [agreement(*pair) for pair in zip(ours, theirs, strict=True)]
         checks = "".join(f'_Static_assert({each}, "{name}");\n' for each in conditions)
         print(f"void check_{number}({named})\n{{\n{checks}}}")
