@@ -123,8 +123,18 @@ void mpiio_transfer(struct call *call, void *handle, enum direction direction, e
         mpiio_count_transfer(call, direction, style, mpi.abi->status_bytes(status));
 }
 
-void mpiio_begin_split(struct call *call, void *handle, enum direction direction)
+/* MPI may do all the work at the start, so that call can be the slowest. */
+void mpiio_count_start(const struct call *call, enum direction direction, uint64_t asked_bytes)
+{
+    struct owned *slowest = &transfers_of(call->target, direction)->slowest;
+    transfer_count_time(call, direction);
+    if (call_duration(call) > slowest->value)
+        *slowest = (struct owned){call_duration(call), asked_bytes};
+}
+
+void mpiio_begin_split(struct call *call, void *handle, enum direction direction, int64_t count,
+                       mpi_handle type)
 {
     if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle)))
-        transfer_count_time(call, direction);
+        mpiio_count_start(call, direction, mpi_bytes(count, type));
 }

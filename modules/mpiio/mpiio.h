@@ -38,7 +38,9 @@ void mpiio_count_transfer(struct call *call, enum direction direction, enum styl
                           uint64_t bytes);
 void mpiio_transfer(struct call *call, void *handle, enum direction direction, enum style style,
                     const void *status);
-void mpiio_begin_split(struct call *call, void *handle, enum direction direction);
+void mpiio_count_start(const struct call *call, enum direction direction, uint64_t asked_bytes);
+void mpiio_begin_split(struct call *call, void *handle, enum direction direction, int64_t count,
+                       mpi_handle type);
 
 /* ---- requests.c */
 

@@ -45,7 +45,7 @@ kind transfer like file_call
         direction = ${DIRECTION}; style = STYLE_COLLECTIVE
 
 kind split_begin like file_call
-    after mpiio_begin_split(call, file, direction)
+    after mpiio_begin_split(call, file, direction, count, type)
     int {,P}MPI_File_${OP}_{all,ordered}_begin${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type); \
         direction = ${DIRECTION}
     int {,P}MPI_File_${OP}_at_all_begin${C}(void *file, int64_t offset, void *buffer, ${COUNT} count, mpi_handle type); \

@@ -21,7 +21,7 @@ void mpiio_start(struct call *call, void *handle, enum direction direction, int6
         return;
     }
     handle_add(&mpiio_requests, key, &started, sizeof started);
-    transfer_count_time(call, direction);
+    mpiio_count_start(call, direction, started.asked_bytes);
 }
 
 bool mpiio_has_request_among(const void *requests, int count)

@@ -53,6 +53,7 @@ static void close_expecting(MPI_File file, const char *name, const char *style, 
     EXPECT(name, "MPIIO_%s_WRITES=%d MPIIO_%s_READS=%d", style, all, style, all);
     EXPECT(name, "MPIIO_BYTES_WRITTEN=%d MPIIO_BYTES_READ=%d", all * BYTES, all * BYTES);
     EXPECT(name, "MPIIO_SIZE_WRITE_AGG_100_1K=%d MPIIO_SIZE_READ_AGG_100_1K=%d", all, all);
+    EXPECT(name, "MPIIO_MAX_WRITE_TIME_SIZE=%d MPIIO_MAX_READ_TIME_SIZE=%d", BYTES, BYTES);
     EXPECT(name, "MPIIO_ACCESS1_ACCESS=%d MPIIO_ACCESS1_COUNT=%d", BYTES, 2 * all);
     EXPECT(name, "MPIIO_%s_OPENS=%d MPIIO_CLOSES=%d MPIIO_RW_SWITCHES=%d",
            ranks > 1 ? "COLL" : "INDEP", ranks, ranks, ranks);
