@@ -56,19 +56,23 @@ launch() {
     timeout 120 "mpiexec.$1" -n "$2" env LD_PRELOAD="$LIBRARY" "${@:3}"
 }
 
+# sum_of COUNTER: over the output of iosonde parse
+sum_of() {
+    awk -F '\t' -v name="$1" '$4 == name { sum += $5; real += $5 ~ /\./ }
+        END { printf real ? "%.6f\n" : "%.0f\n", sum }'
+}
+
 # counter LOG COUNTER [GLOB]: the counter summed over the records whose name matches
 counter() {
-    iosonde parse ${3:+--file "$3"} "$1" |
-        awk -F '\t' -v name="$2" '$4 == name { sum += $5; real += $5 ~ /\./ }
-            END { printf real ? "%.6f\n" : "%.0f\n", sum }'
+    iosonde parse ${3:+--file "$3"} "$1" | sum_of "$2"
 }
 
 # expect_counters LOG GLOB COUNTER=VALUE...
 expect_counters() {
-    local pair found status=0
-    iosonde parse --file "$2" "$1" >/dev/null || return 1
+    local pair found rows status=0
+    rows=$(iosonde parse --file "$2" "$1") || return 1
     for pair in "${@:3}"; do
-        found=$(counter "$1" "${pair%%=*}" "$2")
+        found=$(sum_of "${pair%%=*}" <<<"$rows")
         if [ "$found" != "${pair#*=}" ]; then
             echo "$2: ${pair%%=*} is $found, not ${pair#*=}" >&2
             status=1
