@@ -5,6 +5,7 @@ dist_man1_MANS += doc/man/iosonde-parse.1
 dist_man1_MANS += doc/man/iosonde-recover.1
 dist_man1_MANS += doc/man/iosonde-run.1
 dist_man1_MANS += doc/man/iosonde-summary.1
+dist_man1_MANS += doc/man/iosonde-trace.1
 
 EXTRA_DIST += doc/examples $(wildcard $(srcdir)/doc/*.md)
 

@@ -45,6 +45,12 @@ for mpi in "${MPIS[@]:0:1}"; do
         python3 "$SOURCE/test/read_log.py" mpi.iosonde &&
         python3 "$SOURCE/test/damage_log.py" mpi.iosonde 100
     '
+
+    test_expect_success PYTHON3 'and with its trace' '
+        IOSONDE_TRACE=1 IOSONDE_LOG_FILE=traced.iosonde launch "$mpi" 2 ./checkpoint &&
+        python3 "$SOURCE/test/read_log.py" traced.iosonde &&
+        python3 "$SOURCE/test/read_events.py" traced.iosonde
+    '
 done
 
 test_expect_success 'a missing, empty or foreign file' '

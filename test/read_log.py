@@ -14,7 +14,7 @@ import zlib
 from collections import namedtuple
 from pathlib import Path
 
-JOB, SCHEMA, RECORDS, END = 1, 2, 3, 4
+JOB, SCHEMA, RECORDS, END, EVENTS = 1, 2, 3, 4, 5
 CHUNK_HEADER = struct.Struct("<4sHHIIiiQQII")
 MASK = 2**64 - 1
 GOLDEN = 0x9E3779B97F4A7C15
@@ -36,6 +36,9 @@ class Cursor(io.BytesIO):
     def difference(self):
         value = self.number()
         return value >> 1 ^ -(value & 1)
+
+    def string(self):
+        return b"".join(iter(lambda: self.read(1), b"\0")).decode()
 
     def text(self, last):
         kept = self.number()
