@@ -126,6 +126,7 @@ static void overwrite_oldest(struct thread *thread)
 {
     spool_ref *blocks = thread->held.lane->blocks;
     struct trace_block *current = thread->held.block;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a thread with a block has a lane
     if (!blocks[1])
         ref_set(&blocks[1], new_block(thread, current->capacity + sizeof *current));
     struct trace_block *other = ref_get(&blocks[ref_get(&blocks[0]) == current]);

@@ -59,6 +59,7 @@ NEVER_INLINE uint32_t copy_signature(struct thread *thread, enum layer layer,
          copy->count++) {
         char kind = copy->kinds[copy->count] = *++at;
         copy->has_payloads |= kind_has_payload(kind);
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each such kind has its table
         if (kind_has_table(kind) && !(copy->tables[copy->count] = copy_table(thread, *table++)))
             return 0;
     }
@@ -104,10 +105,12 @@ static void copy_payloads(struct raw_event *event, const struct spool_signature 
     for (unsigned i = 0; i < signature->count; i++) {
         char kind = signature->kinds[i];
         size_t size = kind_has_payload(kind) ? payload_size(kind, event->values[i]) : 0;
+        // NOLINTBEGIN(clang-analyzer-core.*): a value with a size is an address
         if (size && kind == VALUE_LIST)
             copy_list((int64_t *)out, (const void *)(uintptr_t)values[i], size / sizeof(int64_t));
         else if (size)
             memcpy(out, (const void *)(uintptr_t)values[i], size);
+        // NOLINTEND(clang-analyzer-core.*)
         out += round_up(size, sizeof(uint64_t));
     }
 }

@@ -61,12 +61,8 @@ def schema_lines(tables: Tables) -> list[list[str]]:
 
 
 def schema(tables: Tables) -> str:
-    text = "".join(
-        "\n    " + json.dumps("\t".join(line) + "\n") for line in schema_lines(tables)
-    )
-    counts = ", ".join(
-        str(max(group.end for group in module.groups)) for module in tables.modules
-    )
+    text = "".join("\n    " + json.dumps("\t".join(line) + "\n") for line in schema_lines(tables))
+    counts = ", ".join(str(max(group.end for group in module.groups)) for module in tables.modules)
     return f"""#include "common/log/builtin.h"
 
 const char builtin_schema[] ={text};
