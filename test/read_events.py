@@ -71,7 +71,8 @@ class Chunk:
         elif guess == 5:
             value = self.columns[column].number()
         else:
-            value = [base, history.value + history.step, event["bytes"], event["offset"]][guess]
+            offset = MASK if event["offset"] is None else event["offset"]
+            value = [base, history.value + history.step, event["bytes"], offset][guess]
         history.step, history.value = value - history.value, value & MASK
         return history.value
 
@@ -116,23 +117,28 @@ class Chunk:
         assert not any(column.read() for column in self.columns.values())
 
 
-def main(log):
-    data, printed = Path(log).read_bytes(), defaultdict(list)
-    lines = subprocess.check_output(["iosonde", "trace", "--format=jsonl", log]).splitlines()
-    for event in map(json.loads, reversed(lines)):
-        printed[event["rank"], event["thread"]].append(event)
-    assert printed
+def all_events(data):
+    """Yields each event's start from that of the job, its rank, its fields and its texts."""
     parts = list(chunks(data))
     job_start = int(parts[0][2].split(b"start_ns=")[1].split(b"\0")[0])
     for _, offset, contents in (part for part in parts if part[0] == EVENTS):
         rank, _, earliest, latest = CHUNK_HEADER.unpack_from(data, offset)[5:9]
         for event, texts, share in Chunk(contents).events():
-            theirs = printed[rank, event["thread"]].pop()
-            theirs["file"] = theirs["file"] or ""
-            assert event.items() <= theirs.items(), (event, theirs)
-            assert texts.items() <= theirs["args"].items(), (texts, theirs)
-            start_ns = earliest - job_start + share * (latest - earliest)
-            assert abs(start_ns - theirs["start"] * 1e9) < 1000, (start_ns, theirs)
+            yield earliest - job_start + share * (latest - earliest), rank, event, texts
+
+
+def main(log):
+    printed = defaultdict(list)
+    lines = subprocess.check_output(["iosonde", "trace", "--format=jsonl", log]).splitlines()
+    for event in map(json.loads, reversed(lines)):
+        printed[event["rank"], event["thread"]].append({**event, "file": event["file"] or ""})
+    assert printed
+    events = sorted(all_events(Path(log).read_bytes()), key=lambda found: found[0])
+    for start_ns, rank, event, texts in events:
+        theirs = printed[rank, event["thread"]].pop()
+        assert event.items() <= theirs.items(), (event, theirs)
+        assert texts.items() <= theirs["args"].items(), (texts, theirs)
+        assert abs(start_ns - theirs["start"] * 1e9) < 1000, (start_ns, theirs)
     assert not any(printed.values())
 
 
