@@ -26,6 +26,8 @@ common_libcommon_a_SOURCES = \
 	common/log/record_set.h \
 	common/log/schema.c \
 	common/log/schema.h \
+	common/log/shapes.c \
+	common/log/shapes.h \
 	common/log/spread.c \
 	common/log/spread.h \
 	common/log/varint.h \

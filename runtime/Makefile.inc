@@ -13,8 +13,12 @@ lib_libiosonde_so_SOURCES = \
 	runtime/busy.h \
 	runtime/call.c \
 	runtime/call.h \
+	runtime/callback.c \
+	runtime/callback.h \
 	runtime/clock.c \
 	runtime/clock.h \
+	runtime/copies.c \
+	runtime/copies.h \
 	runtime/descriptors.c \
 	runtime/descriptors.h \
 	runtime/filters.c \
@@ -64,6 +68,8 @@ lib_libiosonde_so_SOURCES = \
 	runtime/trace_control.h \
 	runtime/transfer.c \
 	runtime/transfer.h \
+	runtime/variables.c \
+	runtime/variables.h \
 	runtime/wrapper.h \
 	generated/counters.h \
 	generated/runtime/lifecycle-wrappers.c \

@@ -26,3 +26,8 @@ kind exit
     mode   unmeasured
     before output_at_exit()
     void _exit|_Exit(int status);
+
+kind unload
+    mode  unmeasured
+    after library_forget_unloaded()
+    int dlclose(void *handle);

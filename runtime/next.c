@@ -79,12 +79,16 @@ void *next_look_up_beside(const char *name, const void *neighbour)
     return address;
 }
 
+const char *next_name_at(const char *names, unsigned slot)
+{
+    for (unsigned i = 0; i < slot; i++)
+        names += strlen(names) + 1;
+    return names;
+}
+
 void *next_fill_slot(const struct function_table *table, unsigned slot)
 {
-    const char *name = table->names;
-    for (unsigned i = 0; i < slot; i++)
-        name += strlen(name) + 1;
-    void *address = next_look_up(name);
+    void *address = next_look_up(next_name_at(table->names, slot));
     __atomic_store_n(&table->addresses[slot], address, __ATOMIC_RELAXED);
     return address;
 }

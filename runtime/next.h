@@ -25,6 +25,7 @@ struct function_table {
     void **addresses;
 };
 
+const char *next_name_at(const char *names, unsigned slot);
 void *next_fill_slot(const struct function_table *table, unsigned slot);
 
 /* dlsym is not safe in a signal handler, and frees the program's last dlerror text. So libc's

@@ -43,6 +43,7 @@ static struct spool_file *allocate_file(struct thread *thread, const struct file
     file->block_size = name->block_size;
     file->name_size = (uint16_t)name->size;
     file->mount_size = (uint16_t)name->mount_size;
+    file->owner_size = name->owner_size;
     file->flags = name->flags;
     memcpy(file->name, name->name, name->size);
     memcpy(file->name + name->size + 1, name->fs_type, type_size);
@@ -60,8 +61,8 @@ struct spool_file *file_add(struct thread *thread, const struct file_name *name,
     return file;
 }
 
-static struct spool_file *find_or_add(struct thread *thread, const struct file_name *name,
-                                      enum claim claim)
+struct spool_file *file_find_or_add(struct thread *thread, const struct file_name *name,
+                                    enum claim claim)
 {
     struct spool_file *file = file_find(thread, name->id, name->name, name->size);
     return file ? file : file_add(thread, name, claim);
@@ -77,10 +78,11 @@ struct spool_file *file_fold(struct thread *thread, const struct file_name *like
         *end++ = '/';
     struct file_name name = *like;
     name.name = text;
+    name.owner_size = 0;
     name.size = (size_t)(stpcpy(end, label) - text);
     name.mount_size = min_u64(name.mount_size, name.size);
     name.id = hash_bytes(text, name.size);
-    return find_or_add(thread, &name, claim);
+    return file_find_or_add(thread, &name, claim);
 }
 
 static struct spool_file *fold_into_mount(struct thread *thread, struct file_name name)
@@ -106,15 +108,15 @@ const struct spool_file *file_pseudo(struct thread *thread, const char *name, ui
 {
     size_t size = strlen(name);
     struct file_name pseudo = {hash_bytes(name, size), name, "", size, .flags = flags};
-    const struct spool_file *file = find_or_add(thread, &pseudo, FOR_TOTALS);
+    const struct spool_file *file = file_find_or_add(thread, &pseudo, FOR_TOTALS);
     return file ? file : void_file;
 }
 
-static struct file_name name_of(const struct spool_file *file)
+struct file_name file_name_of(const struct spool_file *file)
 {
     return (struct file_name){
-        file->id,         file->name,       spool_file_fs_type(file),        file->name_size,
-        file->mount_size, file->block_size, file->flags & ~RECORD_INCOMPLETE};
+        file->id,         file->name,       spool_file_fs_type(file),         file->name_size,
+        file->mount_size, file->block_size, file->flags & ~RECORD_INCOMPLETE, file->owner_size};
 }
 
 /* There are few enough of these to stay outside the budget. */
@@ -150,7 +152,8 @@ static struct spool_record *record_in(struct thread *thread, struct spool_file *
 static struct spool_record *overflow_record(struct thread *thread, enum module_id module,
                                             const struct spool_file *file)
 {
-    struct spool_file *fold = file == void_file ? NULL : fold_into_mount(thread, name_of(file));
+    struct spool_file *fold =
+        file == void_file ? NULL : fold_into_mount(thread, file_name_of(file));
     struct spool_record *record = fold ? record_in(thread, fold, module) : NULL;
     return record ? record : (struct spool_record *)thread->void_record;
 }
@@ -158,8 +161,9 @@ static struct spool_record *overflow_record(struct thread *thread, enum module_i
 struct spool_record *record_look_up(struct thread *thread, enum module_id module,
                                     const struct spool_file *file)
 {
-    struct file_name name = name_of(file);
-    struct spool_file *own = file == void_file ? NULL : find_or_add(thread, &name, claim_of(file));
+    struct file_name name = file_name_of(file);
+    struct spool_file *own =
+        file == void_file ? NULL : file_find_or_add(thread, &name, claim_of(file));
     struct spool_record *record = own ? record_in(thread, own, module) : NULL;
     if (own && !record)
         own->flags |= RECORD_INCOMPLETE;

@@ -15,14 +15,19 @@ struct file_name {
     size_t size, mount_size;
     uint32_t block_size;
     uint8_t flags;
+    uint16_t owner_size;
 };
+
+struct file_name file_name_of(const struct spool_file *file);
 
 /* Stands for any file when there is no memory at all. */
 extern const struct spool_file *const void_file;
 
-/* Both are about this thread's own table. The second gives NULL if the claim is refused. */
+/* These are about this thread's own table. Adding gives NULL if the claim is refused. */
 struct spool_file *file_find(struct thread *thread, uint64_t id, const char *name, size_t size);
 struct spool_file *file_add(struct thread *thread, const struct file_name *name, enum claim claim);
+struct spool_file *file_find_or_add(struct thread *thread, const struct file_name *name,
+                                    enum claim claim);
 
 /* Finds or adds the record that stands for many files: "DIRECTORY/LABEL", where the directory is
  * the first `directory_size` bytes of `like`'s name. NULL if the claim is refused. */

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <stdarg.h>
 
-#include "runtime/next.h"
+#include "runtime/copies.h"
 #include "runtime/trace.h"
 
 /* A wrapper has a C name of its own, so it never clashes with a header's macro or declaration. */

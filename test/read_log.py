@@ -17,6 +17,7 @@ from pathlib import Path
 JOB, SCHEMA, RECORDS, END, EVENTS = 1, 2, 3, 4, 5
 CHUNK_HEADER = struct.Struct("<4sHHIIiiQQII")
 MASK = 2**64 - 1
+KEYED_KINDS = ("histogram", "shapes", "top")
 GOLDEN = 0x9E3779B97F4A7C15
 SIZE_RANGES = "0_100 100_1K 1K_10K 10K_100K 100K_1M 1M_4M 4M_10M 10M_100M 100M_1G 1G_PLUS"
 
@@ -87,7 +88,7 @@ def read_counters(body, module, time):
         index += step
         row = module.rows[index]
         name = row.name.lstrip(".")
-        if row.kind in ("histogram", "top"):
+        if row.kind in KEYED_KINDS:
             values[name] = read_entries(body)
         elif row.unit == "timestamp":
             values[name] = time = time + body.difference()
@@ -131,6 +132,12 @@ def keyed_counters(row, entries):
         for place, (count, key) in enumerate(best[:4], 1):
             yield f"{row.name}{place}_{row.name}", key
             yield f"{row.name}{place}_COUNT", count
+    elif row.kind == "shapes":
+        counts = ((count, key) for key, count in entries.items() if key and key % 16 == 0)
+        parts = ["ACCESS", *(f"{part}_D{n}" for part in ("LENGTH", "STRIDE") for n in range(1, 6))]
+        for place, (_, key) in enumerate(sorted(counts, reverse=True)[:4], 1):
+            for word, part in enumerate(["COUNT", *parts]):
+                yield f"ACCESS{place}_{part}", entries.get(key + word, 0)
     elif row.argument != "time":
         spell = {
             "size": SIZE_RANGES.split().__getitem__,
@@ -148,7 +155,7 @@ def counters(record, start_ns):
         if row.kind == "formula":
             signed = ((term[0] == "-", term.lstrip("-")) for term in row.argument.split())
             value = max(0, sum((-1) ** minus * record.values.get(it, 0) for minus, it in signed))
-        if row.kind in ("histogram", "top"):
+        if row.kind in KEYED_KINDS:
             yield from keyed_counters(row, value or {})
         elif row.unit == "timestamp":
             yield row.name, max(0, value * 1000 - start_ns) / 1e9

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "common/log/record.h"
 #include "common/ranges.h"
 
 bool filter_takes_layer(const struct filter *filter, enum layer layer)
@@ -34,9 +35,22 @@ static bool is_empty_or_matches(const struct buffer *patterns, const char *name)
     return !patterns->size;
 }
 
-bool filter_takes_file(const struct filter *filter, const char *name)
+static bool takes_owner(const struct filter *filter, const char *name)
 {
-    return is_empty_or_matches(&filter->files, name);
+    char file[MAX_NAME_SIZE + 1];
+    for (size_t size = 0; name[size] && size < sizeof file; size++) {
+        file[size] = '\0';
+        if (name[size] == ':' && is_empty_or_matches(&filter->files, file))
+            return true;
+        file[size] = name[size];
+    }
+    return false;
+}
+
+bool filter_takes_file(const struct filter *filter, const char *name, unsigned flags)
+{
+    return is_empty_or_matches(&filter->files, name) ||
+           (flags & RECORD_VARIABLE && takes_owner(filter, name));
 }
 
 bool filter_takes_function(const struct filter *filter, const char *name)

@@ -20,7 +20,8 @@ static inline bool filter_is_set(const struct filter *filter)
 
 bool filter_takes_layer(const struct filter *filter, enum layer layer);
 bool filter_takes_ranks(const struct filter *filter, int64_t lowest, int64_t highest);
-bool filter_takes_file(const struct filter *filter, const char *name);
+/* With its file, a pattern takes the file's variables. `flags` are the record's. */
+bool filter_takes_file(const struct filter *filter, const char *name, unsigned flags);
 bool filter_takes_function(const struct filter *filter, const char *name);
 
 /* Whether any of that time is inside. */

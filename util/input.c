@@ -125,5 +125,5 @@ bool item_passes(const struct item *item, const struct filter *filter)
 {
     return filter_takes_layer(filter, item->layer) &&
            filter_takes_ranks(filter, item->record->rank, item->record->rank) &&
-           filter_takes_file(filter, item->record->name);
+           filter_takes_file(filter, item->record->name, item->record->flags);
 }

@@ -54,22 +54,40 @@ static void print_costs(const struct file_cost *file)
     json_count("bytes_written", file->bytes[WRITING]);
 }
 
+static void print_named_costs(const struct profile *profile, const struct file_cost *file)
+{
+    json_text("name", profile_name(profile, file));
+    print_costs(file);
+    json_count("ranks", file_cost_ranks(file));
+}
+
 static void print_files(const struct profile *profile)
 {
     json_count("file_count", profile_file_count(profile));
     json_open("files", '[');
     for (size_t place = 0; place < min_u64(profile_file_count(profile), MOST_FILES); place++) {
-        const struct file_cost *file = profile_file(profile, place);
         json_open(NULL, '{');
-        json_text("name", profile_name(profile, file));
-        print_costs(file);
-        json_count("ranks", file_cost_ranks(file));
+        print_named_costs(profile, profile_file(profile, place));
         json_close('}');
     }
     json_close(']');
     json_open("system_files", '{');
     print_costs(&profile->system);
     json_close('}');
+}
+
+static void print_variables(const struct profile *profile)
+{
+    json_count("variable_count", profile_variable_count(profile));
+    json_open("variables", '[');
+    for (size_t place = 0; place < min_u64(profile_variable_count(profile), MOST_FILES); place++) {
+        const struct file_cost *variable = profile_variable(profile, place);
+        json_open(NULL, '{');
+        json_text("layer", layers[variable->layer].name);
+        print_named_costs(profile, variable);
+        json_close('}');
+    }
+    json_close(']');
 }
 
 void summary_print_json(const struct profile *profile)
@@ -86,6 +104,7 @@ void summary_print_json(const struct profile *profile)
             print_layer(&profile->layers[layer], layer);
     json_close(']');
     print_files(profile);
+    print_variables(profile);
     json_open("findings", '[');
     json_close(']');
     json_close('}');

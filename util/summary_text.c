@@ -6,7 +6,7 @@
 #include "util/summary.h"
 #include "util/table.h"
 
-enum { MOST_FILES = 6, LONGEST_COMMAND = 170 };
+enum { MOST_FILES = 6, MOST_VARIABLES = 3, LONGEST_COMMAND = 170 };
 
 #define LAYERS_FROM_TOP(layer, profile)              \
     for (enum layer layer = LAYER_COUNT; (layer)--;) \
@@ -168,7 +168,8 @@ static void add_file(struct table *table, const struct profile *profile,
 /* Names that were only looked up, as a search along PATH does, get no row unless that took time. */
 static size_t files_to_show(const struct profile *profile)
 {
-    size_t count = min_u64(profile_file_count(profile), MOST_FILES);
+    size_t count = min_u64(profile_file_count(profile),
+                           profile->variables.size ? MOST_FILES - MOST_VARIABLES : MOST_FILES);
     for (; count > 1 && count < profile_file_count(profile); count--) {
         const struct file_cost *last = profile_file(profile, count - 1);
         if (last->calls[READING] || last->calls[WRITING] || last->time >= profile->time / 100)
@@ -207,6 +208,22 @@ static void print_files(const struct profile *profile)
         add_remaining_files(&table, profile, shown);
     if (profile->system.flags)
         add_file(&table, profile, &profile->system, "(system files)");
+    table_print(&table);
+}
+
+static void print_variables(const struct profile *profile)
+{
+    struct table table = {.left_aligned = BIT(0), .optional = BIT(6), .ends_in_path = true};
+    size_t count = profile_variable_count(profile);
+    if (!count)
+        return;
+    print("\nVariables that cost most, of %zu (with the time in the layers beneath)\n", count);
+    table_add(&table, "Layer\tTime\tShare\tRead\tWritten\tCalls\tRanks\tVariable\n");
+    for (size_t place = 0; place < min_u64(count, MOST_VARIABLES); place++) {
+        const struct file_cost *variable = profile_variable(profile, place);
+        table_add(&table, "%s\t", layers[variable->layer].title);
+        add_file(&table, profile, variable, profile_name(profile, variable));
+    }
     table_print(&table);
 }
 
@@ -261,6 +278,7 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
     print_time_by_layer(profile);
     print_bytes_by_layer(profile);
     print_files(profile);
+    print_variables(profile);
     if (profile->job->figures.value[JOB_RANKS] > 1)
         print_spread(profile);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/log/shapes.h"
+
 /* Entries pile up unsorted, and are combined once they have doubled and passed this size. */
 enum { UNSETTLED_BYTES = 32 << 10 };
 
@@ -65,12 +67,15 @@ static void settle(struct counters *counters)
     for (size_t next = 0; next < count;) {
         unsigned row = entries[next].row;
         size_t first = kept;
+        bool has_shapes = counters->module->rows[row].kind == ROW_SHAPES;
         for (; next < count && entries[next].row == row; next++) {
-            if (kept > first && entries[kept - 1].key == entries[next].key)
-                entries[kept - 1].count += entries[next].count;
-            else
+            if (kept == first || entries[kept - 1].key != entries[next].key)
                 entries[kept++] = entries[next];
+            else if (!has_shapes || !(entries[next].key & SHAPE_PART_MASK))
+                entries[kept - 1].count += entries[next].count;
         }
+        if (has_shapes)
+            kept = first + shapes_trim(entries + first, kept - first);
         if (counters->module->rows[row].kind == ROW_TOP)
             kept = first + trim_top(entries + first, kept - first);
     }

@@ -24,6 +24,15 @@ bool record_pack(struct record *record, struct counters *counters, const struct 
     return !scratch->failed;
 }
 
+size_t record_file_size(const struct record *record, const struct counters *counters)
+{
+    uint64_t file_id = counters_role(counters, ROLE_FILE_ID);
+    for (size_t size = 0; file_id && size < record->name_size; size++)
+        if (record->name[size] == ':' && hash_bytes(record->name, size) == file_id)
+            return size;
+    return record->name_size;
+}
+
 struct spread record_own_spread(const struct record *record, const struct counters *counters)
 {
     return spread_of_rank((struct rank_share){

@@ -15,6 +15,7 @@ enum record_flags {
     RECORD_OVERFLOW = 1 << 3,   /* stands for files that came after the memory budget was spent */
     RECORD_NOT_A_FILE = 1 << 4, /* a terminal, a pipe, a heat map */
     RECORD_INCOMPLETE = 1 << 5, /* some of this file's calls are in an overflow record */
+    RECORD_VARIABLE = 1 << 6,   /* a dataset or variable, named FILE:NAME */
     RECORD_UNLOGGED = 1 << 7,   /* only in a spool: MPI's own files, which no log gets */
 };
 
@@ -39,6 +40,9 @@ bool record_unpack(const struct record *record, struct counters *counters, struc
 /* Encodes a body into `scratch` and points the record at it. False if there is no memory. */
 bool record_pack(struct record *record, struct counters *counters, const struct spread *spread,
                  struct buffer *scratch);
+
+/* How much of the name is that of a file: all of it, unless the record is a variable's. */
+size_t record_file_size(const struct record *record, const struct counters *counters);
 
 /* The spread of a record that is one rank's. */
 struct spread record_own_spread(const struct record *record, const struct counters *counters);

@@ -11,12 +11,14 @@ const char *const size_bucket_names[SIZE_BUCKETS] = {
 };
 
 static const char *const kind_names[] = {
-    "sum", "min", "max", "histogram", "top", "formula", "ratio", "unaligned", "alignment", NULL,
+    "sum",     "min",   "max",       "histogram", "shapes", "top",
+    "formula", "ratio", "unaligned", "alignment", NULL,
 };
 static const char *const unit_names[] = {"count", "bytes", "duration", "timestamp", "number", NULL};
 static const char *const key_names[] = {"size", "errno", "number", "alignment", "time", NULL};
 static const char *const role_rows[ROLE_COUNT] = {
-    "F_IO_TIME", "F_OWN_TIME", "BYTES_READ", "BYTES_WRITTEN", "READS", "WRITES", "FILE_ALIGNMENT",
+    "F_IO_TIME", "F_OWN_TIME", "BYTES_READ",     "BYTES_WRITTEN",
+    "READS",     "WRITES",     "FILE_ALIGNMENT", "FILE_REC_ID",
 };
 
 const struct module *schema_module(const struct schema *schema, const char *label)
@@ -66,6 +68,7 @@ static bool parse_argument(const struct module *module, struct row *row, char *a
 {
     switch (row->kind) {
     case ROW_SUM:
+    case ROW_SHAPES:
     case ROW_TOP:
         return true;
     case ROW_MIN:

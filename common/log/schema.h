@@ -14,6 +14,7 @@ enum row_kind {
     ROW_MIN,
     ROW_MAX,
     ROW_HISTOGRAM,
+    ROW_SHAPES,
     ROW_TOP,
     /* Computed from earlier rows. */
     ROW_FORMULA,
@@ -56,6 +57,7 @@ enum role {
     ROLE_READS,
     ROLE_WRITES,
     ROLE_BLOCK_SIZE,
+    ROLE_FILE_ID,
     ROLE_COUNT
 };
 
@@ -88,7 +90,7 @@ unsigned module_row(const struct module *module, const char *name);
 
 static inline bool row_is_keyed(const struct row *row)
 {
-    return row->kind == ROW_HISTOGRAM || row->kind == ROW_TOP;
+    return row->kind == ROW_HISTOGRAM || row->kind == ROW_SHAPES || row->kind == ROW_TOP;
 }
 
 enum { SIZE_BUCKETS = 10 };

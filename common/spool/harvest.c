@@ -67,6 +67,19 @@ static void add_tally(struct harvest *harvest, unsigned row, const struct tally 
         add_overflow(harvest, row, tally_overflow(table));
 }
 
+static void add_shapes(struct harvest *harvest, unsigned row, const struct shapes *shapes)
+{
+    const struct counted_shape *counted;
+    const spool_ref *link = &shapes->first;
+    counters_add(&harvest->counters, row, TOP_UNTALLIED, shapes->untallied);
+    for (unsigned i = 0;
+         i < SHAPES_EXACT && (counted = spool_follow(&harvest->view, link, sizeof *counted));
+         i++, link = &counted->next)
+        shape_add_to(&harvest->counters, row, &counted->shape, counted->count);
+}
+
+_Static_assert(sizeof(struct shapes) == sizeof(struct tally), "keyed rows have one size");
+
 static uint64_t in_log_units(struct harvest *harvest, const struct row *about, uint64_t value)
 {
     if (about->unit == UNIT_DURATION)
@@ -85,7 +98,9 @@ static void add_field(struct harvest *harvest, unsigned row, const uint64_t *wor
         row_is_keyed(about) ? sizeof(struct tally) : (about->owner ? 2 : 1) * sizeof *words;
     if (!spool_span(&harvest->view, words, size))
         return;
-    if (row_is_keyed(about))
+    if (about->kind == ROW_SHAPES)
+        add_shapes(harvest, row, (const struct shapes *)words);
+    else if (row_is_keyed(about))
         add_tally(harvest, row, (const struct tally *)words);
     else if (*words)
         counters_add(&harvest->counters, row, about->owner ? words[1] : 0,
@@ -140,6 +155,9 @@ static void harvest_record(struct harvest *harvest, const struct spool_file *fil
     if (!has_counters(&harvest->counters))
         return;
     counters_add(&harvest->counters, module->roles[ROLE_BLOCK_SIZE], 0, file->block_size);
+    if (file->owner_size && file->owner_size < file->name_size)
+        counters_add(&harvest->counters, module->roles[ROLE_FILE_ID], 0,
+                     hash_bytes(file->name, file->owner_size));
     for (enum role role = 0; role < ROLE_COUNT; role++)
         harvest->totals[module->layer][role] += counters_role(&harvest->counters, role);
     harvest->totals[ANY_LAYER][ROLE_TIME] += counters_role(&harvest->counters, ROLE_OWN_TIME);

@@ -6,7 +6,7 @@
 #ifndef IOSONDE_SPOOL_LAYOUT_H
 #define IOSONDE_SPOOL_LAYOUT_H
 
-#include "common/log/schema.h"
+#include "common/log/shapes.h"
 
 #define SPOOL_MAGIC "IOSPOOL1"
 
@@ -106,7 +106,8 @@ struct spool_file {
     uint32_t generation, block_size;
     spool_ref next, records;
     uint16_t name_size, mount_size;
-    uint8_t flags; /* enum record_flags */
+    uint16_t owner_size; /* of a variable: its file is this much of the name */
+    uint8_t flags;       /* enum record_flags */
     bool admitted; /* it has passed the filters, and is not only a step on the way to a file */
     char name[];   /* then the file system's type; both end in NUL */
 };
@@ -128,6 +129,20 @@ struct tally {
     uint64_t value, count;
     spool_ref table;
     bool is_lossy;
+};
+
+/* Counts the shapes of accesses: exactly, up to this many different ones. */
+enum { SHAPES_EXACT = 32 };
+
+struct shapes {
+    spool_ref first, latest;
+    uint64_t untallied, turned_away;
+};
+
+struct counted_shape {
+    spool_ref next;
+    uint64_t count;
+    struct shape shape;
 };
 
 /* A table of up to TALLY_EXACT entries has every value. The one larger size has the common ones. */

@@ -35,7 +35,7 @@ enum { SLOT_BYTES, SLOT_OFFSET, SLOT_VALUES };
 _Static_assert((SLOT_VALUES + MAX_VALUES) * GUESS_BITS <= 64, "the guesses are one word");
 
 /* What many events have in common. */
-struct shape {
+struct event_shape {
     uint64_t guesses;
     uint32_t function, thread;
     int32_t error;

@@ -96,7 +96,7 @@ static bool read_shape(struct trace_decoder *decoder)
     uint64_t words[7], known = decoder->functions.size / sizeof(struct traced_function);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         words[i] = get_word(decoder);
-    struct shape shape = {
+    struct event_shape shape = {
         words[6],           (uint32_t)words[0], (uint32_t)words[1], (int32_t)unzigzag(words[2]),
         (uint16_t)words[3], (uint8_t)words[4],  words[5] != 0};
     return words[4] <= MOVED_OTHERWISE &&
@@ -252,10 +252,10 @@ bool trace_decoder_next(struct trace_decoder *decoder)
         return false;
     decoder->events_left--;
     uint64_t number = varint_get(&decoder->columns[COLUMN_SHAPES]),
-             known = decoder->shapes.size / sizeof(struct shape);
+             known = decoder->shapes.size / sizeof(struct event_shape);
     if (number > known || (number == known && !read_shape(decoder)))
         return fail(decoder);
-    const struct shape *shape = (const struct shape *)decoder->shapes.data + number;
+    const struct event_shape *shape = (const struct event_shape *)decoder->shapes.data + number;
     if ((shape->changes_file && !change_file(decoder)) || !read_times(decoder, shape->depth))
         return fail(decoder);
     event->function = (struct traced_function *)decoder->functions.data + shape->function;

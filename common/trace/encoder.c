@@ -8,7 +8,7 @@
 struct known_function {
     const struct spool_signature *signature;
     struct history bytes, values[MAX_VALUES]; /* for a payload, `step` is its address */
-    struct shape last_shape;
+    struct event_shape last_shape;
     uint32_t last_shape_number; /* plus one */
 };
 
@@ -294,7 +294,7 @@ ALWAYS_INLINE uint64_t put_values(struct trace_encoder *encoder, struct known_fu
 }
 
 static uint32_t define_shape(struct trace_encoder *encoder, const struct known_function *function,
-                             const struct shape *shape, uint64_t key)
+                             const struct event_shape *shape, uint64_t key)
 {
     uint64_t words[] = {shape->function, shape->thread,   zigzag((uint64_t)shape->error),
                         shape->depth,    shape->movement, shape->changes_file,
@@ -310,11 +310,11 @@ static uint32_t define_shape(struct trace_encoder *encoder, const struct known_f
 }
 
 static void find_shape(struct trace_encoder *encoder, struct known_function *function,
-                       struct shape shape)
+                       struct event_shape shape)
 {
     uint64_t key = hash_bytes((const char *)&shape, sizeof shape);
     struct index_search search = index_search(&encoder->shape_index, key);
-    const struct shape *shapes = (const struct shape *)encoder->shapes.data;
+    const struct event_shape *shapes = (const struct event_shape *)encoder->shapes.data;
     uint32_t number;
     while ((number = index_next(&search)) && memcmp(&shapes[number - 1], &shape, sizeof shape) != 0)
         continue;
@@ -322,7 +322,7 @@ static void find_shape(struct trace_encoder *encoder, struct known_function *fun
     function->last_shape = shape;
 }
 
-ALWAYS_INLINE bool shapes_differ(const struct shape *a, const struct shape *b)
+ALWAYS_INLINE bool shapes_differ(const struct event_shape *a, const struct event_shape *b)
 {
     return a->guesses != b->guesses || a->thread != b->thread || a->error != b->error ||
            a->depth != b->depth || a->movement != b->movement || a->changes_file != b->changes_file;
@@ -353,13 +353,13 @@ static bool put_event(struct trace_encoder *encoder, const struct raw_event *eve
     if (encoder->view.broken ||
         event->size < sizeof *event + function->signature->count * sizeof *event->values)
         return fail(encoder);
-    struct shape shape = {put_values(encoder, function, event),
-                          encoder->function_number,
-                          event->thread,
-                          event->error,
-                          event->depth,
-                          (uint8_t)event->movement,
-                          changes_file};
+    struct event_shape shape = {put_values(encoder, function, event),
+                                encoder->function_number,
+                                event->thread,
+                                event->error,
+                                event->depth,
+                                (uint8_t)event->movement,
+                                changes_file};
     if (!function->last_shape_number || shapes_differ(&shape, &function->last_shape))
         find_shape(encoder, function, shape);
     put(encoder, COLUMN_SHAPES, function->last_shape_number - 1);

@@ -7,7 +7,7 @@ from string import Template
 
 from .source import Line, read_lines
 
-STORED_KINDS = {"sum", "min", "max", "histogram", "top"}
+STORED_KINDS = {"sum", "min", "max", "histogram", "shapes", "top"}
 COMPUTED_KINDS = {"formula", "ratio", "unaligned", "alignment"}
 TALLY_WORDS = 3
 
@@ -24,6 +24,8 @@ class Row:
     @property
     def member_type(self) -> tuple[str, int]:
         """The C type, and its size in words."""
+        if self.kind == "shapes":
+            return "struct shapes", TALLY_WORDS
         if self.kind in ("histogram", "top"):
             return "struct tally", TALLY_WORDS
         if self.kind in ("min", "max") and self.argument:

@@ -77,8 +77,13 @@ KEY_PLACEHOLDERS = {"size": "<range>", "errno": "<errno>", "time": "<n>"}
 
 
 def printed_names(module: Module, row: Row) -> list[str]:
+    if row.name in module.hidden and row.kind == "top":
+        return []
     if row.kind == "top":
         names = [f"{row.name}<1-4>_{row.name}", f"{row.name}<1-4>_COUNT", f"UNTALLIED_{row.name}"]
+    elif row.kind == "shapes":
+        parts = ("ACCESS", "LENGTH_D<1-5>", "STRIDE_D<1-5>", "COUNT")
+        names = [*(f"ACCESS<1-4>_{part}" for part in parts), "UNTALLIED_ACCESS"]
     elif row.kind == "histogram":
         names = [row.name.replace("%", KEY_PLACEHOLDERS.get(row.argument, "<n>"))]
     else:

@@ -28,7 +28,22 @@ class Wrapper:
             "0;" if "*" in self.function.result else "-1;"
         )
 
+    def find_next_in_copy(self) -> list[str]:
+        library = f"{self.spec.name}_library"
+        return [
+            f"struct binding binding = library_bind(&{library}, &{library}_caller, "
+            "__builtin_return_address(0));",
+            "struct library_copy *copy = binding.copy;",
+            f"next_{self.name} *next = library_function(&{library}, copy, {self.slot});",
+            "if (UNLIKELY(!next))",
+            f"    {self.missing()}",
+            "if (UNLIKELY(binding.is_own_call || !copy))",
+            f"    {self.leave_with(self.forward)}",
+        ]
+
     def find_next(self) -> list[str]:
+        if "copies" in self.spec.settings:
+            return self.find_next_in_copy()
         return [
             f"next_{self.name} *next = next_function(&{self.spec.name}_functions, "
             f"next_addresses, {self.slot});",
@@ -156,17 +171,24 @@ class Wrapper:
         return f"\n{self.next_type()}{inner}{outer}"
 
 
+def table(spec: Spec) -> str:
+    count = len(spec.functions)
+    if anchor := spec.settings.get("copies"):
+        return f'LIBRARY({spec.name}_library, "{anchor}", next_names, {count});'
+    is_libc = "true" if spec.settings.get("library") == "libc" else "false"
+    return f"""static void *next_addresses[{count}];
+
+FUNCTION_TABLE({spec.name}_functions, next_names, next_addresses, {is_libc});"""
+
+
 def wrappers(spec: Spec) -> str:
     includes = "".join(f"#include {name}\n" for name in ['"runtime/wrapper.h"', *spec.includes])
     names = "".join(f'\n    "{function.next_name}\\0"' for function in spec.functions)
-    is_libc = "true" if spec.settings.get("library") == "libc" else "false"
     functions = "".join(
         Wrapper(spec, function, slot).text() for slot, function in enumerate(spec.functions)
     )
     return f"""{includes}
-static void *next_addresses[{len(spec.functions)}];
-
 static const char next_names[] ={names};
 
-FUNCTION_TABLE({spec.name}_functions, next_names, next_addresses, {is_libc});
+{table(spec)}
 {functions}"""

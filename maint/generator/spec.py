@@ -153,7 +153,7 @@ def start_kind(spec: Spec, line: Line, text: str) -> None:
 def read_line(spec: Spec, line: Line) -> None:
     keyword, rest = line.split_keyword()
     kind = next(reversed(spec.kinds.values()), spec.defaults)
-    if keyword in ("layer", "library", "missing", "traced_prefix"):
+    if keyword in ("layer", "library", "copies", "missing", "traced_prefix"):
         spec.settings[keyword] = rest
     elif keyword == "include":
         spec.includes.append(rest)

@@ -53,7 +53,7 @@ static inline void add_random(struct counters *counters, struct model *model, un
         unsigned row = random_below(counters->module->row_count), key = random_below(MODEL_KEYS);
         const struct row *about = &counters->module->rows[row];
         uint64_t value = 1 + (random_magnitude() >> 14);
-        if (about->kind > ROW_TOP)
+        if (about->kind > ROW_TOP || about->kind == ROW_SHAPES)
             continue;
         counters_add(counters, row, row_is_keyed(about) ? model_key(key) : key, value);
         model_add(model, about, row, key, value);

@@ -100,7 +100,7 @@ bool gaps_admit(struct gaps *gaps, struct input *input, struct item *item)
     }
     if (!filter_takes_layer(filter, item->layer) || record->flags & RECORD_SYSTEM)
         return false;
-    if (record->rank == SHARED_RANK && filter_takes_file(filter, record->name))
+    if (record->rank == SHARED_RANK && filter_takes_file(filter, record->name, record->flags))
         note(gaps, GAP_FILTERED_SHARED, record);
     if (record->flags & RECORD_OVERFLOW) /* the files that were asked for may be in there */
         note(gaps, GAP_OVERFLOW, record);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/hash.h"
 #include "util/print.h"
 
 const struct measure_info measure_table[MEASURES] = {
@@ -24,39 +25,73 @@ const struct measure_info measure_table[MEASURES] = {
     [FAILED_TIME] = {"F_FAILED_TIME", "failed_seconds", true},
 };
 
-static struct file_cost *file_of(struct profile *profile, const struct record *record)
+/* Finds or adds the entry for the first `size` bytes of `name`. */
+static struct file_cost *cost_named(struct profile *profile, struct buffer *costs,
+                                    struct index *index, const char *name, size_t size)
 {
-    if (record->flags & RECORD_SYSTEM)
-        return &profile->system;
-    struct index_search search = index_search(&profile->file_index, record->id);
+    uint64_t id = hash_bytes(name, size);
+    struct index_search search = index_search(index, id);
     for (uint32_t number; (number = index_next(&search));) {
-        struct file_cost *file = (struct file_cost *)profile->files.data + number - 1;
-        if (file->id == record->id && !strcmp(profile_name(profile, file), record->name))
-            return file;
+        struct file_cost *cost = (struct file_cost *)costs->data + number - 1;
+        const char *known = profile_name(profile, cost);
+        if (cost->id == id && !strncmp(known, name, size) && !known[size])
+            return cost;
     }
-    struct file_cost *file = array_add(&profile->files, sizeof *file);
-    *file = (struct file_cost){.id = record->id, .name_at = profile->names.size};
-    memcpy(array_add(&profile->names, (size_t)record->name_size + 1), record->name,
-           record->name_size);
-    if (!index_insert(&profile->file_index, record->id, (uint32_t)profile_file_count(profile)))
+    struct file_cost *cost = array_add(costs, sizeof *cost);
+    *cost = (struct file_cost){.id = id, .name_at = profile->names.size};
+    memcpy(array_add(&profile->names, size + 1), name, size);
+    if (!index_insert(index, id, (uint32_t)(costs->size / sizeof *cost)))
         needed(NULL);
-    return file;
+    return cost;
 }
 
-static void add_to_file(struct file_cost *file, const struct item *item, const uint64_t *measures)
+static struct file_cost *file_of(struct profile *profile, const struct item *item)
 {
-    bool is_bottom = item->layer == LAYER_POSIX || item->layer == LAYER_STDIO;
-    file->time += measures[OWN_TIME];
-    file->flags |= item->record->flags;
-    file->ranks[item->layer] += (uint32_t)max_u64(item->spread.ranks, 1);
-    for (enum direction way = 0; way < DIRECTIONS && (is_bottom || !file->is_seen_at_bottom);
-         way++) {
-        if (is_bottom && !file->is_seen_at_bottom)
+    if (item->record->flags & RECORD_SYSTEM)
+        return &profile->system;
+    return cost_named(profile, &profile->files, &profile->file_index, item->record->name,
+                      record_file_size(item->record, &item->counters));
+}
+
+/* POSIX and STDIO are side by side, and each other layer is above those before it. */
+static unsigned height_of(enum layer layer)
+{
+    return layer <= LAYER_STDIO ? LAYER_POSIX : layer;
+}
+
+static void add_transfers(struct file_cost *file, enum layer layer, const uint64_t *measures)
+{
+    bool has_calls = file->calls[READING] || file->calls[WRITING];
+    if (!(measures[READS_MADE] || measures[WRITES_MADE]) ||
+        (has_calls && height_of(layer) > file->layer))
+        return;
+    for (enum direction way = 0; way < DIRECTIONS; way++) {
+        if (height_of(layer) != file->layer)
             file->bytes[way] = file->calls[way] = 0;
         file->bytes[way] += measures[BYTES_READ + way];
         file->calls[way] += measures[READS_MADE + way];
     }
-    file->is_seen_at_bottom |= is_bottom;
+    file->layer = height_of(layer);
+}
+
+static void add_to_file(struct file_cost *file, const struct item *item, const uint64_t *measures)
+{
+    file->time += measures[OWN_TIME];
+    file->flags |= item->record->flags & ~RECORD_VARIABLE;
+    if (!(item->record->flags & RECORD_VARIABLE))
+        file->ranks[item->layer] += (uint32_t)max_u64(item->spread.ranks, 1);
+    add_transfers(file, item->layer, measures);
+}
+
+static void add_to_variable(struct profile *profile, const struct item *item,
+                            const uint64_t *measures)
+{
+    struct file_cost *variable = cost_named(profile, &profile->variables, &profile->variable_index,
+                                            item->record->name, item->record->name_size);
+    variable->time += measures[WHOLE_TIME];
+    variable->ranks[item->layer] += (uint32_t)max_u64(item->spread.ranks, 1);
+    add_transfers(variable, item->layer, measures);
+    variable->layer = item->layer;
 }
 
 static void add_record(struct profile *profile, const struct item *item, const uint8_t *rows)
@@ -69,7 +104,9 @@ static void add_record(struct profile *profile, const struct item *item, const u
     }
     layer->is_used = true;
     profile->time += measures[OWN_TIME];
-    add_to_file(file_of(profile, item->record), item, measures);
+    add_to_file(file_of(profile, item), item, measures);
+    if (counters_role(&item->counters, ROLE_FILE_ID))
+        add_to_variable(profile, item, measures);
 }
 
 struct rank_cost rank_cost_of(const struct item *item)
@@ -93,6 +130,13 @@ static int costliest_first(const void *first, const void *second)
     return a->name_at < b->name_at ? -1 : 1;
 }
 
+static void sort_costs(struct buffer *costs)
+{
+    if (costs->size)
+        qsort(costs->data, costs->size / sizeof(struct file_cost), sizeof(struct file_cost),
+              costliest_first);
+}
+
 void profile_read(struct profile *profile, struct input *input, const struct filter *filter)
 {
     const struct schema *schema = input->reader->schema;
@@ -114,13 +158,13 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
         else if (item.layer < LAYER_COUNT)
             add_record(profile, &item, rows[item.record->module]);
     }
-    if (profile->files.size)
-        qsort(profile->files.data, profile_file_count(profile), sizeof(struct file_cost),
-              costliest_first);
+    sort_costs(&profile->files);
+    sort_costs(&profile->variables);
     gaps_describe(&gaps, &profile->notices);
     gaps_free(&gaps);
     counters_free(&item.counters);
     index_free(&profile->file_index);
+    index_free(&profile->variable_index);
 }
 
 void profile_free(struct profile *profile)
@@ -128,6 +172,7 @@ void profile_free(struct profile *profile)
     for (size_t layer = 0; layer < COUNT_OF(profile->layers); layer++)
         buffer_free(&profile->layers[layer].ranks);
     buffer_free(&profile->files);
+    buffer_free(&profile->variables);
     buffer_free(&profile->names);
     buffer_free(&profile->notices);
 }

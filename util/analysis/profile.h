@@ -45,7 +45,8 @@ struct layer_cost {
     struct buffer ranks; /* a rank_cost for each rank that used it */
 };
 
-/* Bytes and calls are those that reached the file: POSIX and STDIO, or else the busiest layer. */
+/* Bytes and calls are those that reached the file: POSIX and STDIO, or else the lowest layer that
+ * moved any. A file's costs include its variables'. */
 struct file_cost {
     uint64_t id;
     size_t name_at; /* in the profile's names */
@@ -53,17 +54,18 @@ struct file_cost {
     uint64_t bytes[DIRECTIONS], calls[DIRECTIONS];
     uint32_t ranks[LAYER_COUNT];
     uint8_t flags;
-    bool is_seen_at_bottom;
+    enum layer layer; /* whose bytes and calls these are */
 };
 
 struct profile {
     const struct job *job;
     struct layer_cost layers[LAYER_COUNT + 1]; /* the last has only ranks: all layers together */
     struct buffer files, names;                /* a file_cost for each file, costliest first */
-    struct file_cost system;                   /* system files, which `files` leaves out */
-    uint64_t time;                             /* each layer's own, summed */
-    struct buffer notices;                     /* see gaps_describe */
-    struct index file_index;
+    struct buffer variables; /* the same for datasets and variables, with the time beneath them */
+    struct file_cost system; /* system files, which `files` leaves out */
+    uint64_t time;           /* each layer's own, summed */
+    struct buffer notices;   /* see gaps_describe */
+    struct index file_index, variable_index;
 };
 
 /* Fills a zeroed profile. */
@@ -78,6 +80,16 @@ static inline size_t profile_file_count(const struct profile *profile)
 static inline const struct file_cost *profile_file(const struct profile *profile, size_t place)
 {
     return (const struct file_cost *)profile->files.data + place;
+}
+
+static inline size_t profile_variable_count(const struct profile *profile)
+{
+    return profile->variables.size / sizeof(struct file_cost);
+}
+
+static inline const struct file_cost *profile_variable(const struct profile *profile, size_t place)
+{
+    return (const struct file_cost *)profile->variables.data + place;
 }
 
 static inline const char *profile_name(const struct profile *profile, const struct file_cost *file)

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "common/log/shapes.h"
 #include "util/encode.h"
 
 enum { TOP_PRINTED = 4, DECIMALS = 6 };
@@ -115,6 +116,37 @@ static char *named_place(struct naming *naming, const char *name, unsigned place
     return stpcpy(stpcpy(put_unsigned(named(naming, name), place + 1), "_"), part);
 }
 
+static void give_untallied(struct naming *naming, const char *name, struct entries entries)
+{
+    bool has_rest = entries.at != entries.end && entries.at->key == TOP_UNTALLIED;
+    give_count(naming, stpcpy(named(naming, "UNTALLIED_"), name), has_rest ? entries.at->count : 0);
+}
+
+static void give_dimensions(struct naming *naming, unsigned place, const char *part,
+                            const uint64_t *values)
+{
+    for (unsigned i = 0; i < SHAPE_DIMENSIONS; i++)
+        give_count(naming, put_unsigned(named_place(naming, "ACCESS", place, part), i + 1),
+                   values[i]);
+}
+
+static void give_shapes(struct naming *naming, struct entries entries)
+{
+    const struct entry *best[TOP_PRINTED] = {shapes_next(entries, NULL)};
+    for (unsigned place = 1; place < TOP_PRINTED && best[place - 1]; place++)
+        best[place] = shapes_next(entries, best[place - 1]);
+    for (unsigned place = 0; place < TOP_PRINTED; place++) {
+        struct shape shape = shape_at(entries, best[place]);
+        give_count(naming, named_place(naming, "ACCESS", place, "ACCESS"), shape.bytes);
+        give_dimensions(naming, place, "LENGTH_D", shape.lengths);
+        give_dimensions(naming, place, "STRIDE_D", shape.strides);
+    }
+    for (unsigned place = 0; place < TOP_PRINTED; place++)
+        give_count(naming, named_place(naming, "ACCESS", place, "COUNT"),
+                   best[place] ? best[place]->count : 0);
+    give_untallied(naming, "ACCESS", entries);
+}
+
 static void give_top(struct naming *naming, const char *name, struct entries entries)
 {
     struct entry best[TOP_PRINTED];
@@ -123,8 +155,7 @@ static void give_top(struct naming *naming, const char *name, struct entries ent
         give_count(naming, named_place(naming, name, place, name), best[place].key);
     for (unsigned place = 0; place < TOP_PRINTED; place++)
         give_count(naming, named_place(naming, name, place, "COUNT"), best[place].count);
-    bool has_rest = entries.at != entries.end && entries.at->key == TOP_UNTALLIED;
-    give_count(naming, stpcpy(named(naming, "UNTALLIED_"), name), has_rest ? entries.at->count : 0);
+    give_untallied(naming, name, entries);
 }
 
 static uint64_t count_unaligned(struct entries by_alignment, uint64_t mem_align)
@@ -149,6 +180,9 @@ static void give_row(struct naming *naming, struct counters *counters, unsigned 
     switch (about->kind) {
     case ROW_HISTOGRAM:
         give_histogram(naming, about, counters_entries(counters, row));
+        break;
+    case ROW_SHAPES:
+        give_shapes(naming, counters_entries(counters, row));
         break;
     case ROW_TOP:
         give_top(naming, about->name, counters_entries(counters, row));

@@ -243,7 +243,8 @@ static bool passes(const struct stream *stream, const struct event *event)
         function->mark = verdict(filter_takes_layer(filter, function->layer) &&
                                  filter_takes_function(filter, function->name));
     if (!event->file->mark)
-        event->file->mark = verdict(filter_takes_file(filter, event_file_name(event)));
+        event->file->mark =
+            verdict(filter_takes_file(filter, event_file_name(event), event->file->flags));
     return function->mark > 0 && event->file->mark > 0 &&
            filter_takes_span(filter, into_job(stream, event->start_ns),
                              into_job(stream, event->end_ns));
