@@ -4,15 +4,25 @@ typedef int word_function(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
 
 static _Thread_local struct callback *innermost __attribute__((tls_model("initial-exec")));
 
-/* The linker defines these. */
-extern const char section_start[] __asm__("__start_iosonde_callback")
-    __attribute__((visibility("hidden")));
-extern const char section_end[] __asm__("__stop_iosonde_callback")
-    __attribute__((visibility("hidden")));
+/* The one place that every callback returns to. It is called through `invoker`, so that it is
+ * never inlined. */
+static int invoke(word_function *function, const uintptr_t *words)
+{
+    int result = function(words[0], words[1], words[2], words[3], words[4], words[5]);
+    __asm__ volatile("" ::: "memory"); /* or else it would be a jump */
+    return result;
+}
+
+static int (*const volatile invoker)(word_function *, const uintptr_t *) = invoke;
+
+static int is_return_address(uintptr_t address)
+{
+    return address == (uintptr_t)__builtin_return_address(0);
+}
 
 bool callback_returns_to(uintptr_t address)
 {
-    return address >= (uintptr_t)section_start && address < (uintptr_t)section_end;
+    return invoker((void *)is_return_address, (uintptr_t[6]){address});
 }
 
 /* What has gathered beneath the call since `before` belongs to its caller. call_end will add the
@@ -28,14 +38,13 @@ static void pass_to_caller(struct frame *frame, const struct frame *before, uint
     }
 }
 
-__attribute__((section("iosonde_callback"))) static int
-call_back(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f)
+static int call_back(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f)
 {
     struct callback *callback = innermost;
     const struct call *call = callback->call;
     struct frame *frame = &call->target.thread->frames[call->depth], before = *frame;
     uint64_t start = clock_ticks();
-    int result = ((word_function *)callback->function)(a, b, c, d, e, f);
+    int result = invoker(callback->function, (uintptr_t[]){a, b, c, d, e, f});
     uint64_t ticks = max_u64(clock_ticks(), start) - start;
     innermost = callback; /* an exception or longjmp may have skipped an inner callback_end */
     callback->ticks += ticks;
