@@ -37,6 +37,8 @@ lib_libiosonde_so_SOURCES = \
 	runtime/mounts.h \
 	runtime/mpi/abi.c \
 	runtime/mpi/abi.h \
+	runtime/mpi/clocks.c \
+	runtime/mpi/clocks.h \
 	runtime/mpi/job.c \
 	runtime/mpi/job.h \
 	runtime/mpi/launcher.c \

@@ -13,7 +13,8 @@ struct reading {
 };
 
 static struct reading origin;
-static uint64_t origin_wall_ns;
+static uint64_t origin_wall_ns, adopted_error_ns;
+static double adopted_ns_per_tick; /* 0 while the rate is our own */
 
 uint64_t clock_monotonic_ns(void)
 {
@@ -61,7 +62,9 @@ void clock_start(void)
 struct clock_scale clock_calibrate(void)
 {
     struct clock_scale scale = {origin.ticks, origin_wall_ns, 1};
-    if (clock_uses_counter) {
+    if (adopted_ns_per_tick > 0) {
+        scale.ns_per_tick = adopted_ns_per_tick;
+    } else if (clock_uses_counter) {
         struct reading now = read_both_clocks();
         scale.ns_per_tick = (double)max_u64(now.monotonic_ns - origin.monotonic_ns, 1) /
                             (double)max_u64(now.ticks - origin.ticks, 1);
@@ -71,5 +74,27 @@ struct clock_scale clock_calibrate(void)
 
 uint64_t clock_now_ns(void)
 {
-    return origin_wall_ns + (clock_monotonic_ns() - origin.monotonic_ns);
+    struct clock_scale scale = clock_calibrate();
+    return scale_moment(&scale, clock_ticks());
+}
+
+struct clock_scale clock_from_origin(struct clock_scale scale)
+{
+    double distance_ns = (double)(int64_t)(origin.ticks - scale.origin_ticks) * scale.ns_per_tick;
+    return (struct clock_scale){origin.ticks, scale.origin_ns + (uint64_t)(int64_t)distance_ns,
+                                scale.ns_per_tick};
+}
+
+int64_t clock_adopt(struct clock_scale scale, bool is_final, uint64_t error_ns)
+{
+    uint64_t before = origin_wall_ns;
+    origin_wall_ns = clock_from_origin(scale).origin_ns;
+    adopted_ns_per_tick = is_final ? scale.ns_per_tick : 0;
+    adopted_error_ns = error_ns;
+    return (int64_t)(origin_wall_ns - before);
+}
+
+uint64_t clock_error_ns(void)
+{
+    return adopted_error_ns;
 }

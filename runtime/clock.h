@@ -30,4 +30,14 @@ struct clock_scale clock_calibrate(void);
 /* Nanoseconds since 1970, on the same scale. A step of the wall clock does not move it. */
 uint64_t clock_now_ns(void);
 
+/* The same scale, but from this process's own first tick. */
+struct clock_scale clock_from_origin(struct clock_scale scale);
+
+/* Moves the clock onto another scale, and keeps its rate too if that `is_final`. Returns the
+ * nanoseconds by which the origin has moved. */
+int64_t clock_adopt(struct clock_scale scale, bool is_final, uint64_t error_ns);
+
+/* By how much this clock may differ from the one that it adopted. */
+uint64_t clock_error_ns(void);
+
 #endif

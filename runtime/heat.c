@@ -8,6 +8,7 @@ static struct spool_heat *heat_of(struct thread *thread, enum layer layer, uint6
 {
     struct spool_heat *heat = thread->held.lane ? ref_get(&thread->held.lane->heat[layer]) : NULL;
     if (!heat && (heat = lane_allocate(thread, sizeof *heat, FOR_TOTALS))) {
+        heat->origin_ns = origin_ns;
         heat->first_bin = origin_ns / HEAT_BASE_NS;
         ref_set(&thread->held.lane->heat[layer], heat);
     }
@@ -53,6 +54,7 @@ void heat_spread(struct thread *thread, enum layer layer, enum direction directi
         return;
     }
     thread->held.store->header->scale.ns_per_tick = scale.ns_per_tick; /* in case of a kill */
+    scale.origin_ns = heat->origin_ns;
     uint64_t start_ns = scale_moment(&scale, start), end_ns = scale_moment(&scale, end);
     while (end_ns / (HEAT_BASE_NS << heat->level) - heat->first_bin >= HEAT_BINS)
         double_bins(heat);

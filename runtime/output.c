@@ -26,6 +26,7 @@ static void describe_job(struct job *job)
     buffer_text(&arguments);
     session_describe_job(job, &arguments, &settings, process->start_ns);
     job->figures.value[JOB_END] = clock_now_ns();
+    job->figures.value[JOB_CLOCK_ERROR] = clock_error_ns();
     job->figures.value[JOB_RANKS] = (uint64_t)output.ranks;
     buffer_free(&arguments);
 }

@@ -68,6 +68,7 @@ void json_job(const struct job *job)
     json_count("processes", figure[JOB_PROCESSES]);
     json_count("events", figure[JOB_EVENTS]);
     json_count("dropped_events", figure[JOB_DROPPED_EVENTS] + figure[JOB_OVERWRITTEN_EVENTS]);
+    json_seconds("clock_error", figure[JOB_CLOCK_ERROR]);
     json_seconds("start", figure[JOB_START]);
     json_seconds("end", figure[JOB_END]);
     json_seconds("seconds", figure[JOB_END] - figure[JOB_START]);

@@ -196,11 +196,15 @@ static void add_heat(struct harvest *harvest, const struct spool_heat *heat)
     const struct module *module = harvest->counters.module;
     unsigned rows[DIRECTIONS] = {module_row(module, "READ_BIN_%"),
                                  module_row(module, "WRITE_BIN_%")};
-    for (unsigned bin = 0;
-         heat->level <= MAX_HEAT_LEVEL && bin < min_u64(heat->used_bins, HEAT_BINS); bin++)
+    if (heat->level > MAX_HEAT_LEVEL)
+        return;
+    int64_t moved_ns = (int64_t)(harvest->scale.origin_ns - heat->origin_ns);
+    uint64_t first_bin =
+        heat->first_bin + (uint64_t)(moved_ns / (int64_t)(HEAT_BASE_NS << heat->level));
+    for (unsigned bin = 0; bin < min_u64(heat->used_bins, HEAT_BINS); bin++)
         for (enum direction way = 0; way < DIRECTIONS; way++)
-            counters_add(&harvest->counters, rows[way],
-                         heat_key(heat->first_bin + bin, heat->level), heat->bytes[bin][way]);
+            counters_add(&harvest->counters, rows[way], heat_key(first_bin + bin, heat->level),
+                         heat->bytes[bin][way]);
 }
 
 /* `class` is a layer or ANY_LAYER. */

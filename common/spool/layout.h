@@ -88,6 +88,7 @@ static inline uint64_t heat_key(uint64_t bin, unsigned level)
 }
 
 struct spool_heat {
+    uint64_t origin_ns; /* the clock's, when the map was made: aligning clocks may move it later */
     uint64_t first_bin;
     uint32_t level, used_bins;
     uint64_t bytes[HEAT_BINS][DIRECTIONS];

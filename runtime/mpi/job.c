@@ -1,6 +1,7 @@
 #include "runtime/mpi/job.h"
 
 #include "common/sys.h"
+#include "runtime/mpi/clocks.h"
 #include "runtime/mpi/launcher.h"
 #include "runtime/mpi/reduce.h"
 #include "runtime/output.h"
@@ -102,6 +103,13 @@ static void adopt_first_rank_session(int rank)
     output.writer_pid = 0;
 }
 
+static bool first_rank_traces(void)
+{
+    bool traces = setting_number(SET_TRACE);
+    mpi.Bcast(&traces, sizeof traces, mpi.constants[MPI_BYTE_TYPE], 0, own_comm);
+    return traces;
+}
+
 static bool exchange(void *context, int peer, const void *out, size_t out_size, void *in,
                      size_t in_size)
 {
@@ -164,6 +172,7 @@ static int finish_job(mpi_handle comm, int key, void *value, void *state)
     if (stage != RUNNING || process_is_borrowed() || output.mpi_pid != process->pid)
         return MPI_OK;
     struct write_guard guard = write_guard_begin();
+    clocks_align_at_end();
     spooling.session = 0;
     struct merger *merger = output_gather(ACROSS_RANKS, true);
     output.mpi_pid = 0;
@@ -196,6 +205,8 @@ static void start_with_world(void)
         mpi.Comm_set_errhandler(own_comm, mpi.constants[MPI_RETURN_ERRORS]);
         reduction.transport = (struct transport){rank, ranks, exchange, NULL};
         adopt_first_rank_session(rank);
+        if (ranks > 1 && first_rank_traces())
+            clocks_align_at_start(own_comm);
     }
     output.mpi_pid = process->pid;
     start_logging(rank, ranks);

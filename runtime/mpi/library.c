@@ -15,10 +15,14 @@ static const struct {
     const char *name;
     size_t offset;
 } functions[] = {
-    FUNCTION(Bcast),     FUNCTION(Comm_create_keyval),  FUNCTION(Comm_dup),
-    FUNCTION(Comm_free), FUNCTION(Comm_rank),           FUNCTION(Comm_set_attr),
-    FUNCTION(Comm_size), FUNCTION(Comm_set_errhandler), FUNCTION(Error_class),
-    FUNCTION(Sendrecv),  FUNCTION(Type_size_x),
+    FUNCTION(Bcast),       FUNCTION(Comm_create_keyval),
+    FUNCTION(Comm_dup),    FUNCTION(Comm_free),
+    FUNCTION(Comm_rank),   FUNCTION(Comm_set_attr),
+    FUNCTION(Comm_size),   FUNCTION(Comm_set_errhandler),
+    FUNCTION(Error_class), FUNCTION(Sendrecv),
+    FUNCTION(Type_size_x), FUNCTION(Comm_split),
+    FUNCTION(Iprobe),      FUNCTION(Recv),
+    FUNCTION(Send),
 };
 
 /* The standard ABI is another one, even where MPICH or Open MPI provides it. */

@@ -23,7 +23,11 @@ struct mpi_library {
     int (*Comm_set_attr)(mpi_handle, int, void *);
     int (*Comm_set_errhandler)(mpi_handle, mpi_handle);
     int (*Comm_size)(mpi_handle, int *);
+    int (*Comm_split)(mpi_handle, int, int, void *);
     int (*Error_class)(int, int *);
+    int (*Iprobe)(int, int, mpi_handle, int *, void *);
+    int (*Recv)(void *, int, mpi_handle, int, int, mpi_handle, void *);
+    int (*Send)(const void *, int, mpi_handle, int, int, mpi_handle);
     int (*Sendrecv)(const void *, int, mpi_handle, int, int, void *, int, mpi_handle, int, int,
                     mpi_handle, void *);
     int (*Type_size_x)(mpi_handle, int64_t *);
