@@ -1,6 +1,7 @@
 #include "runtime/trace.h"
 
 #include "common/log/varint.h"
+#include "runtime/names.h"
 #include "runtime/spill.h"
 #include "runtime/store.h"
 
@@ -66,11 +67,11 @@ NEVER_INLINE uint32_t copy_signature(struct thread *thread, enum layer layer,
     return remember(thread, signature->known, copy);
 }
 
-/* After EFAULT, no pointer that the program gave can be trusted. */
 static uint64_t size_of_payload(const struct call *call, char kind, uint64_t value)
 {
     const struct trace_list *list = (const void *)(uintptr_t)value;
-    if (!value || (call->error == EFAULT && call->layer <= LAYER_STDIO))
+    if (!value ||
+        (call->layer <= LAYER_STDIO && !path_is_readable(call, (const char *)(uintptr_t)value)))
         return ABSENT;
     if (kind == VALUE_LIST)
         return list->items && list->count >= 0 ? (uint64_t)list->count : ABSENT;

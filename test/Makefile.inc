@@ -13,6 +13,7 @@ SCRIPT_TESTS += test/abi.t
 SCRIPT_TESTS += test/mpiio.t
 SCRIPT_TESTS += test/reduction.t
 SCRIPT_TESTS += test/run.t
+SCRIPT_TESTS += test/trace.t
 SCRIPT_TESTS += test/settings.t
 SCRIPT_TESTS += test/usage.t
 SCRIPT_TESTS += test/exports.t

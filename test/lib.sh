@@ -91,6 +91,11 @@ expect_listed() {
     return $status
 }
 
+# trace_is_consistent LOG: its events are in order, and give its counters again
+trace_is_consistent() {
+    ! test_have_prereq PYTHON3 || python3 "$SOURCE/test/check_trace.py" "$1"
+}
+
 no_spools_are_left() {
     test -z "$(ls -A "$IOSONDE_SPOOL_DIR")"
 }

@@ -5,7 +5,10 @@ test_description='MPI-IO: known answers under each MPI, from one build'
 
 # check_part RANKS PART: runs it in a new directory, and leaves job.iosonde and the answers there
 check_part() {
-    mkdir "$HERE/$mpi-$1-$2" && cd "$HERE/$mpi-$1-$2" &&
+    mkdir "$HERE/$mpi-$1-$2-traced" && cd "$HERE/$mpi-$1-$2-traced" &&
+        launch "$mpi" "$1" IOSONDE_LOG_FILE=job.iosonde IOSONDE_QUIET=1 IOSONDE_TRACE=1 \
+            "$HERE/mpiio.$mpi" "$2" >/dev/null 2>&1 && trace_is_consistent job.iosonde &&
+        mkdir "$HERE/$mpi-$1-$2" && cd "$HERE/$mpi-$1-$2" &&
         launch "$mpi" "$1" IOSONDE_LOG_FILE=job.iosonde IOSONDE_QUIET=1 \
             "$HERE/mpiio.$mpi" "$2" >expected 2>results &&
         expect_listed job.iosonde expected

@@ -16,8 +16,11 @@ answers_hold() {
         awk -f "$SOURCE/test/answers.awk" answers FS='\t' parsed
 }
 
-# knows PROGRAM [SCENARIO]
+# knows PROGRAM [SCENARIO]: it runs with a trace, unless a filter would narrow that, and without
 knows() {
+    if [ -z "$IOSONDE_INCLUDE$IOSONDE_EXCLUDE" ]; then
+        IOSONDE_TRACE=1 profile "../$1" "${@:2}" && trace_is_consistent log.iosonde || return 1
+    fi
     profile "../$1" "${@:2}" && answers_hold
 }
 

@@ -5,11 +5,16 @@ test_description='bytes and counts are those that strace sees, in programs that 
 
 test_have_prereq STRACE,PYTHON3 && strace -o /dev/null true && test_set_prereq TRACING
 
+make_input() {
+    rm -rf data trace.* log.iosonde && mkdir data && seq "$1" >data/input
+}
+
 # agrees COMMAND FILE...: the shell command runs in a new directory. The log must agree with strace
 # on every file there, and those must include each FILE.
 agrees() {
     local file
-    rm -rf data trace.* log.iosonde && mkdir data && seq 30000 >data/input &&
+    make_input 1500 && (cd data && iosonde run --trace -o ../log.iosonde -- bash -ec "$1") &&
+        trace_is_consistent log.iosonde && make_input 30000 &&
         (cd data && strace -ff -y -s0 -e trace=%desc -o ../trace \
             iosonde run -o ../log.iosonde -- bash -ec "$1") &&
         python3 "$SOURCE/test/against_strace.py" log.iosonde trace "$HERE/data" >agreed || return 1

@@ -210,12 +210,16 @@ void values_of_counters(const struct value_sink *sink, struct counters *counters
     const struct module *module = counters->module;
     struct naming naming;
     start_naming(&naming, sink, module);
-    bool has_heat = counters_has(counters, 0) || counters_has(counters, 1);
-    if (is_over_time(&module->rows[0]) && has_heat)
+    bool is_heat_map = is_over_time(&module->rows[0]);
+    bool has_heat = is_heat_map && (counters_has(counters, 0) || counters_has(counters, 1));
+    if (has_heat)
         give_seconds(&naming, "F_BIN_WIDTH_SECONDS", sink->grid.width_ns);
-    for (unsigned row = 0; row < module->row_count; row++) {
+    for (unsigned row = 0; row < min_u64(module->row_count, MAX_ROWS); row++) {
         const struct row *about = &module->rows[row];
-        if (!about->hidden && (has_heat || !is_over_time(about)))
+        /* Not every total is kept in every heat map, so a missing one is not 0. */
+        bool is_kept =
+            !is_heat_map || (is_over_time(about) ? has_heat : counters_has(counters, row));
+        if (!about->hidden && is_kept)
             give_row(&naming, counters, row);
         if (about->owner)
             give_count(&naming, named(&naming, about->owner),
