@@ -23,6 +23,8 @@ struct mount_table {
 static struct mount_table *table;
 static uint64_t fresh_until;
 
+static struct mount unlisted_root = {"/", "", "", "/", 1, 0, &unlisted_root};
+
 /* The kernel writes a space, tab, newline or backslash as three octal digits. */
 static char *unescape(char *word)
 {
@@ -108,11 +110,13 @@ struct mount *mount_find(const char *path, size_t size, uint64_t now)
     if (now >= __atomic_load_n(&fresh_until, __ATOMIC_RELAXED))
         read_table(now);
     struct mount *mount = search(path, size);
-    if (mount && !strcmp(mount->fs_type, "autofs")) { /* the program may just have mounted it */
+    if (!mount) /* in a chroot, or without /proc */
+        return &unlisted_root;
+    if (!strcmp(mount->fs_type, "autofs")) { /* the program may just have mounted it */
         read_table(now);
         mount = search(path, size);
     }
-    return mount;
+    return mount ? mount : &unlisted_root;
 }
 
 /* Lustre gets its usual stripe size, as in Darshan; statfs there would ask every server. */

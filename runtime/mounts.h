@@ -12,8 +12,8 @@ struct mount {
     const struct mount *original; /* likewise; itself unless it is a bind mount */
 };
 
-/* `path` is absolute and free of symlinks. NULL if the mount table cannot be read. A mount stays
- * valid for the life of the process. */
+/* `path` is absolute and free of symlinks. Where the table has no mount for it, gives a root of
+ * unknown type. A mount stays valid for the life of the process. */
 struct mount *mount_find(const char *path, size_t size, uint64_t now);
 
 uint32_t mount_block_size(struct mount *mount);

@@ -309,13 +309,18 @@ static const struct spool_file *look_up_slowly(const struct call *call, struct l
     return resolve(lookup, path, last) ? admit(lookup, path) : file_unnamed(call);
 }
 
+bool path_is_mapped(const char *path)
+{
+    char byte;
+    return SYS(SYS_readlinkat, -1, path, &byte, 1) != -EFAULT;
+}
+
 /* The kernel may refuse another argument before it looks at the path. */
 bool path_is_readable(const struct call *call, const char *path)
 {
-    char byte;
     if (!path || !call->error || call->error == ENOENT || call->error == EEXIST)
         return true;
-    return call->error != EFAULT && SYS(SYS_readlinkat, -1, path, &byte, 1) != -EFAULT;
+    return call->error != EFAULT && path_is_mapped(path);
 }
 
 const struct spool_file *file_at(const struct call *call, int directory, const char *path,

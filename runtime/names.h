@@ -15,6 +15,9 @@ const struct spool_file *file_at(const struct call *call, int directory, const c
 /* False if the call was given a bad pointer, and `path` must be left alone. */
 bool path_is_readable(const struct call *call, const char *path);
 
+/* Asks the kernel that. */
+bool path_is_mapped(const char *path);
+
 /* Asks the kernel what an open descriptor is. */
 const struct spool_file *file_behind(const struct call *call, int fd);
 

@@ -5,6 +5,11 @@
 #include "runtime/spill.h"
 #include "runtime/store.h"
 
+struct event_head {
+    uint32_t signature, file, size;
+    uint16_t depth;
+};
+
 static uint32_t place_of(const struct store *store, const void *address)
 {
     return (uint32_t)((const uint64_t *)address - (const uint64_t *)store->header);
@@ -67,11 +72,18 @@ NEVER_INLINE uint32_t copy_signature(struct thread *thread, enum layer layer,
     return remember(thread, signature->known, copy);
 }
 
+/* A call may fail over its first path before the kernel looks at another. */
+static bool is_readable(const struct call *call, char kind, const char *text)
+{
+    if (!call->error || call->layer > LAYER_STDIO || kind == VALUE_LIST)
+        return true;
+    return kind == VALUE_FILE_TEXT ? path_is_readable(call, text) : path_is_mapped(text);
+}
+
 static uint64_t size_of_payload(const struct call *call, char kind, uint64_t value)
 {
     const struct trace_list *list = (const void *)(uintptr_t)value;
-    if (!value ||
-        (call->layer <= LAYER_STDIO && !path_is_readable(call, (const char *)(uintptr_t)value)))
+    if (!value || !is_readable(call, kind, (const char *)(uintptr_t)value))
         return ABSENT;
     if (kind == VALUE_LIST)
         return list->items && list->count >= 0 ? (uint64_t)list->count : ABSENT;
@@ -117,7 +129,7 @@ static void copy_payloads(struct raw_event *event, const struct spool_signature 
 }
 
 /* `words` are the values with sizes in place of addresses. */
-ALWAYS_INLINE struct raw_event *begin_event(const struct call *call, struct raw_event head,
+ALWAYS_INLINE struct raw_event *begin_event(const struct call *call, struct event_head head,
                                             const uint64_t *words, unsigned count)
 {
     struct thread *thread = call->target.thread;
@@ -153,7 +165,7 @@ ALWAYS_INLINE void commit_event(struct thread *thread, size_t size)
     __atomic_store_n(&block->used, block->used + (uint32_t)size, __ATOMIC_RELEASE);
 }
 
-NEVER_INLINE void add_with_payloads(const struct call *call, struct raw_event head,
+NEVER_INLINE void add_with_payloads(const struct call *call, struct event_head head,
                                     const struct spool_signature *signature, const uint64_t *values)
 {
     uint64_t words[MAX_VALUES];
@@ -188,10 +200,11 @@ ALWAYS_INLINE void add_event(const struct call *call, unsigned depth, const stru
     const struct store *store = thread->held.store;
     const struct spool_signature *signature =
         (const void *)((const uint64_t *)store->header + place);
-    struct raw_event head = {.signature = place,
-                             .file = file ? place_of(store, file) : 0,
-                             .size = (uint32_t)(sizeof head + signature->count * sizeof *values),
-                             .depth = (uint16_t)depth};
+    struct event_head head = {
+        .signature = place,
+        .file = file ? place_of(store, file) : 0,
+        .size = (uint32_t)(sizeof(struct raw_event) + signature->count * sizeof *values),
+        .depth = (uint16_t)depth};
     if (UNLIKELY(signature->has_payloads))
         add_with_payloads(call, head, signature, values);
     else if (begin_event(call, head, values, signature->count))
