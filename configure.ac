@@ -62,6 +62,7 @@ AC_DEFUN([LAYER_OPTION], [
 LAYER_OPTION([posix], [POSIX], [never count POSIX calls])
 LAYER_OPTION([stdio], [STDIO], [never count calls on streams])
 LAYER_OPTION([mpiio], [MPIIO], [leave out the MPI-IO layer])
+LAYER_OPTION([user], [USER], [ignore the annotations in programs])
 AC_DEFINE_UNQUOTED([LEFT_OUT_LAYERS], [($left_out)], [The layers that configure has disabled.])
 
 AC_ARG_WITH([zlib], [AS_HELP_STRING([--with-zlib=DIR], [where zlib is installed])])
@@ -91,5 +92,9 @@ AS_CASE([$with_bzip2], ['' | yes], [bzip2_library=libbz2.so.1], [no], [bzip2_lib
 AS_IF([test -n "$bzip2_library"],
     [AC_DEFINE_UNQUOTED([BZIP2_LIBRARY], ["$bzip2_library"], [The bzip2 library to load.])])
 
+# So that the build tree serves as a prefix.
+AC_CONFIG_LINKS([include/iosonde/iosonde.h:include/iosonde/iosonde.h
+    include/iosonde/iosonde.hpp:include/iosonde/iosonde.hpp
+    include/iosonde/iosonde.f90:include/iosonde/iosonde.f90])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

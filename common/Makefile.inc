@@ -50,6 +50,8 @@ common_libcommon_a_SOURCES = \
 	common/spool/spool.c \
 	common/spool/spool.h \
 	common/spool/view.h \
+	common/phases.c \
+	common/phases.h \
 	common/ranges.c \
 	common/ranges.h \
 	common/sys.c \
@@ -65,4 +67,5 @@ common_libcommon_a_SOURCES = \
 	common/trace/kinds.h \
 	common/trace/sources.c \
 	common/trace/sources.h \
+	common/user_names.h \
 	generated/schema.c

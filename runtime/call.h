@@ -105,6 +105,13 @@ ALWAYS_INLINE uint64_t call_duration(const struct call *call)
 void call_count_failure(const struct call *call);
 void call_count_lower(const struct call *call, const struct frame *frame);
 
+/* The program's own frame has no layer, and takes no sums, until the thread begins a region. Then
+ * it takes those of I/O calls. */
+ALWAYS_INLINE bool call_adds_to(const struct call *call, const struct frame *caller)
+{
+    return call->layer == LAYER_MPI ? call->depth > 1 : caller->layers;
+}
+
 ALWAYS_INLINE void call_end(struct call *call)
 {
     struct thread *thread = call->target.thread;
@@ -114,7 +121,7 @@ ALWAYS_INLINE void call_end(struct call *call)
             call_count_failure(call);
         if (UNLIKELY(frame->lower_time))
             call_count_lower(call, frame);
-        if (UNLIKELY(call->depth > 1)) {
+        if (UNLIKELY(call_adds_to(call, caller))) {
             caller->lower_time += max_u64(call_duration(call), 1);
             caller->lower_bytes[READING] += call->bytes[READING];
             caller->lower_bytes[WRITING] += call->bytes[WRITING];

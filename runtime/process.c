@@ -10,6 +10,7 @@
 #include "common/text.h"
 #include "runtime/clock.h"
 #include "runtime/descriptors.h"
+#include "runtime/trace_control.h"
 
 union process_page process_page;
 struct settings settings;
@@ -43,6 +44,7 @@ static void start_first_time(void)
 {
     clock_start();
     settings_load(&settings);
+    trace_enter_first_phase();
     SYS(SYS_fstat, 2, &first_stderr);
     SYS(SYS_madvise, &process_page, sizeof process_page, MADV_WIPEONFORK);
     is_wanted = settings.layers && !is_excluded_program();

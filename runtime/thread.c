@@ -74,6 +74,9 @@ static struct thread *take_thread(void)
 
 static void release_thread(void *value)
 {
+    for (struct thread *thread = value; thread; thread = thread->spare)
+        if (thread->before_release)
+            thread->before_release(thread);
     current_thread = NULL;
     for (struct thread *thread = value, *spare; thread; thread = spare) {
         spare = thread->spare;

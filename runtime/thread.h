@@ -67,6 +67,9 @@ struct thread {
     struct frame frames[MAX_DEPTH + 1];                      /* the first stands for the program */
     struct holdings held;
 
+    struct region_stack *regions; /* the user layer's */
+    void (*before_release)(struct thread *thread);
+
     struct thread *next;  /* in process->threads */
     struct thread *spare; /* for a signal handler that interrupts an update */
     uint64_t first_epoch; /* of the process whose list it is in */

@@ -1,5 +1,6 @@
 #include "runtime/trace_control.h"
 
+#include "common/phases.h"
 #include "common/ranges.h"
 #include "runtime/spill.h"
 
@@ -19,6 +20,22 @@ void trace_hold(enum trace_hold hold, bool holds)
 bool trace_is_on(void)
 {
     return setting_number(SET_TRACE) && !__atomic_load_n(&current_holds, __ATOMIC_SEQ_CST);
+}
+
+static bool wants_phase(int64_t phase)
+{
+    return !setting_number(SET_TRACE_PHASES) ||
+           phases_contain(settings.value[SET_TRACE_PHASES].text, phase);
+}
+
+void trace_enter_phase(int64_t phase)
+{
+    trace_hold(HELD_BY_PHASE, !wants_phase(phase));
+}
+
+void trace_enter_first_phase(void)
+{
+    current_holds = wants_phase(0) ? 0 : BIT(HELD_BY_PHASE);
 }
 
 bool trace_wants_rank(int rank)

@@ -12,6 +12,12 @@ void trace_hold(enum trace_hold hold, bool holds);
 
 bool trace_is_on(void);
 
+/* Holds the trace back unless TRACE_PHASES has the phase. */
+void trace_enter_phase(int64_t phase);
+
+/* The same for phase 0, while the process starts. */
+void trace_enter_first_phase(void);
+
 /* Whether TRACE_RANKS leaves it in. */
 bool trace_wants_rank(int rank);
 

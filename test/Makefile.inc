@@ -2,6 +2,7 @@ UNIT_TESTS =
 UNIT_TESTS += test/unit/counters.unit
 UNIT_TESTS += test/unit/heat.unit
 UNIT_TESTS += test/unit/log.unit
+UNIT_TESTS += test/unit/phases.unit
 UNIT_TESTS += test/unit/reduce.unit
 UNIT_TESTS += test/unit/varint.unit
 
@@ -10,6 +11,7 @@ SCRIPT_TESTS += test/logs.t
 SCRIPT_TESTS += test/merge.t
 SCRIPT_TESTS += test/reports.t
 SCRIPT_TESTS += test/abi.t
+SCRIPT_TESTS += test/annotations.t
 SCRIPT_TESTS += test/mpiio.t
 SCRIPT_TESTS += test/reduction.t
 SCRIPT_TESTS += test/run.t

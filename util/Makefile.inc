@@ -1,12 +1,16 @@
 bin_PROGRAMS = bin/iosonde
 bin_iosonde_LDADD = common/libcommon.a $(ZLIB_LIBS)
 bin_iosonde_SOURCES = \
+	util/analysis/event_names.c \
+	util/analysis/event_names.h \
 	util/analysis/gaps.c \
 	util/analysis/gaps.h \
 	util/analysis/heat.c \
 	util/analysis/heat.h \
 	util/analysis/profile.c \
 	util/analysis/profile.h \
+	util/analysis/regions.c \
+	util/analysis/regions.h \
 	util/analysis/values.c \
 	util/analysis/values.h \
 	util/child.c \

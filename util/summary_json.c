@@ -90,6 +90,23 @@ static void print_variables(const struct profile *profile)
     json_close(']');
 }
 
+static void print_regions(const struct region_list *regions)
+{
+    json_open("regions", '[');
+    for (size_t place = 0; place < regions_count(regions); place++) {
+        const struct region_cost *region = regions_at(regions, place);
+        json_open(NULL, '{');
+        json_text("name", event_names_at(&regions->names, region->name));
+        json_count("entries", region->entries);
+        json_seconds("wall_seconds", region->wall_time);
+        json_seconds("io_seconds", region->io_time);
+        json_count("bytes_read", region->bytes[READING]);
+        json_count("bytes_written", region->bytes[WRITING]);
+        json_close('}');
+    }
+    json_close(']');
+}
+
 void summary_print_json(const struct profile *profile)
 {
     json_open(NULL, '{');
@@ -105,6 +122,7 @@ void summary_print_json(const struct profile *profile)
     json_close(']');
     print_files(profile);
     print_variables(profile);
+    print_regions(&profile->regions);
     json_open("findings", '[');
     json_close(']');
     json_close('}');

@@ -6,7 +6,7 @@
 #include "util/summary.h"
 #include "util/table.h"
 
-enum { MOST_FILES = 6, MOST_VARIABLES = 3, LONGEST_COMMAND = 170 };
+enum { MOST_FILES = 6, MOST_VARIABLES = 3, MOST_REGIONS = 8, LONGEST_COMMAND = 170 };
 
 #define LAYERS_FROM_TOP(layer, profile)              \
     for (enum layer layer = LAYER_COUNT; (layer)--;) \
@@ -227,6 +227,29 @@ static void print_variables(const struct profile *profile)
     table_print(&table);
 }
 
+static void print_regions(const struct region_list *regions)
+{
+    struct table table = {.ends_in_path = true};
+    size_t count = regions_count(regions);
+    if (!count)
+        return;
+    print("\nRegions, summed over ranks and threads (each includes those inside it)\n");
+    table_add(&table, "Entries\tWall\tI/O\tOf wall\tRead\tWritten\tRegion\n");
+    for (size_t place = 0; place < min_u64(count, MOST_REGIONS); place++) {
+        const struct region_cost *region = regions_at(regions, place);
+        table_add(&table, "%s\t%s\t%s\t%s\t%s\t%s\t", human_count(region->entries).text,
+                  human_time(region->wall_time).text, or_dash(human_time, region->io_time).text,
+                  human_share(region->io_time, region->wall_time).text,
+                  or_dash(human_bytes, region->bytes[READING]).text,
+                  or_dash(human_bytes, region->bytes[WRITING]).text);
+        text_append_escaped(&table.text, event_names_at(&regions->names, region->name));
+        table_add(&table, "\n");
+    }
+    if (count > MOST_REGIONS)
+        table_add(&table, "\t\t\t\t\t\t(%zu more in --json)\n", count - MOST_REGIONS);
+    table_print(&table);
+}
+
 /* A rank is named only if it is a quarter above the median, and by more than `noise`. */
 static void add_distribution(struct table *table, struct distribution over_ranks,
                              struct words (*human)(uint64_t), uint64_t noise)
@@ -272,6 +295,7 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
     print_notices(profile, filter);
     if (!profile->files.size && !profile->system.flags) {
         print("\nNo I/O %s.\n", filter_is_set(filter) ? "passes the filters" : "was recorded");
+        print_regions(&profile->regions);
         return;
     }
     print_verdict(profile);
@@ -279,6 +303,7 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
     print_bytes_by_layer(profile);
     print_files(profile);
     print_variables(profile);
+    print_regions(&profile->regions);
     if (profile->job->figures.value[JOB_RANKS] > 1)
         print_spread(profile);
 }

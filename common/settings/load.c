@@ -5,11 +5,14 @@
 #include <strings.h>
 
 #include "common/layers.h"
+#include "common/phases.h"
 #include "common/settings/settings.h"
 #include "common/sys.h"
 #include "common/text.h"
 
 enum { MAX_FILE_SIZE = 64 << 10, MAX_VALUE_SIZE = 32 << 10 };
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct source {
     struct settings *settings;
@@ -56,7 +59,7 @@ static char *append_items(char *out, const char *start, const char *list)
 }
 
 /* Lists that come from the same place add up; any other value replaces the one before. */
-static void assign(const struct source *source, enum setting_id id, const char *text)
+static void assign_text(const struct source *source, enum setting_id id, const char *text)
 {
     struct settings *settings = source->settings;
     const struct setting *setting = &setting_table[id];
@@ -80,6 +83,33 @@ static void assign(const struct source *source, enum setting_id id, const char *
     }
     settings->storage_used += size;
     *held = value;
+}
+
+/* The lines of a file become the items of a list, without their comments. */
+static void assign_lines(const struct source *source, enum setting_id id, const char *path)
+{
+    struct buffer file = {0}, list = {0};
+    int result = buffer_append_file(&file, path, MAX_FILE_SIZE);
+    const char *at = buffer_text(&file);
+    if (text_starts_with(at, BYTE_ORDER_MARK))
+        at += strlen(BYTE_ORDER_MARK);
+    for (; *(at += strspn(at, "\r\n")); at += strcspn(at, "\r\n"))
+        buffer_printf(&list, "%.*s,", (int)strcspn(at, "#\r\n"), at);
+    if (result)
+        warn(source, "ignoring %s '%.60s', which is no list, nor a file to read: %s",
+             setting_table[id].name, path, strerrordesc_np(-result));
+    else
+        assign_text(source, id, buffer_text(&list));
+    buffer_free(&file);
+    buffer_free(&list);
+}
+
+static void assign(const struct source *source, enum setting_id id, const char *text)
+{
+    if (id == SET_TRACE_PHASES && !phases_are_inline(text))
+        assign_lines(source, id, text);
+    else
+        assign_text(source, id, text);
 }
 
 /* Also of the no-break spaces that come with text copied from a web page. */
@@ -203,9 +233,8 @@ static void read_prefix(const struct source *source, enum setting_id id, const c
 /* `prefixes_of` is the list that the file is for, or SETTING_COUNT for a settings file. */
 static void read_lines(struct source source, char *text, enum setting_id prefixes_of)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (text_starts_with(text, byte_order_mark))
-        text += strlen(byte_order_mark);
+    if (text_starts_with(text, BYTE_ORDER_MARK))
+        text += strlen(BYTE_ORDER_MARK);
     while (*text) {
         char *line = text;
         text += strcspn(text, "\r\n");

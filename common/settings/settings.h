@@ -11,6 +11,7 @@ enum setting_id {
     SET_LOG_TREE,
     SET_TRACE,
     SET_TRACE_RANKS,
+    SET_TRACE_PHASES,
     SET_TRACE_TICK,
     SET_ENABLE,
     SET_DISABLE,

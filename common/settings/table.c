@@ -6,6 +6,7 @@
 
 #include "common/layers.h"
 #include "common/log/codec.h"
+#include "common/phases.h"
 #include "common/ranges.h"
 #include "common/settings/settings.h"
 #include "common/text.h"
@@ -119,6 +120,12 @@ static bool parse_ranks(const char *text, uint64_t *number, struct error *error)
     return !*text || ranges_check(text, 0, error);
 }
 
+static bool parse_phases(const char *text, uint64_t *number, struct error *error)
+{
+    *number = *text != '\0';
+    return phases_check(text, error);
+}
+
 static bool parse_codec(const char *text, uint64_t *number, struct error *error)
 {
     *number = strcasecmp(text, "bzip2") ? CODEC_ZLIB : CODEC_BZIP2;
@@ -140,6 +147,9 @@ const struct setting setting_table[SETTING_COUNT] = {
                    "1: record every call. last: keep only each thread's newest calls."},
     [SET_TRACE_RANKS] = {"TRACE_RANKS", parse_ranks, true, "",
                          "The ranks to trace, such as 0-3,7. If empty, all."},
+    [SET_TRACE_PHASES] =
+        {"TRACE_PHASES", parse_phases, true, "",
+         "The phases to trace, such as 0-3,%50 -1 2, or their file. If empty, all."},
     [SET_TRACE_TICK] = {"TRACE_TICK", parse_tick, false, "100ns",
                         "The resolution of a trace's times."},
     [SET_ENABLE] = {"ENABLE", parse_layers, true, "", "Layers to turn on, or all."},

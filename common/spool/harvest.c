@@ -158,11 +158,12 @@ static void harvest_record(struct harvest *harvest, const struct spool_file *fil
     if (file->owner_size && file->owner_size < file->name_size)
         counters_add(&harvest->counters, module->roles[ROLE_FILE_ID], 0,
                      hash_bytes(file->name, file->owner_size));
-    for (enum role role = 0; role < ROLE_COUNT; role++)
+    bool is_region = module->layer == LAYER_USER; /* whose I/O other layers have counted */
+    for (enum role role = 0; !is_region && role < ROLE_COUNT; role++)
         harvest->totals[module->layer][role] += counters_role(&harvest->counters, role);
     harvest->totals[ANY_LAYER][ROLE_TIME] += counters_role(&harvest->counters, ROLE_OWN_TIME);
     emit(harvest,
-         (struct record){.id = file->id,
+         (struct record){.id = is_region ? hash_bytes(file->name, file->name_size) : file->id,
                          .name = file->name,
                          .name_size = file->name_size,
                          .mount_size = file->mount_size,

@@ -70,13 +70,14 @@ void *mpiio_before_completion(struct completion *completion, const void *request
 }
 
 /* Within `outer`'s update. Without a status it counts the size that was asked for. */
-static void count_end(const struct call *outer, const struct request *request, const void *status,
+static void count_end(struct call *outer, const struct request *request, const void *status,
                       int error)
 {
     struct call call = *outer;
     if (request->pid != process->pid)
         return;
     call.start = call.end;
+    call.bytes[READING] = call.bytes[WRITING] = 0;
     call.error = error;
     if (call_on(&call, MODULE_MPIIO, request->file)) {
         file_calls_of(call.target)->unconfirmed += !status;
@@ -87,6 +88,7 @@ static void count_end(const struct call *outer, const struct request *request, c
         call_count_failure(&call);
     }
     trace_completion(&call);
+    outer->bytes[request->direction] += call.bytes[request->direction];
 }
 
 /* The time of a call that also waits for messages cannot be called I/O. */

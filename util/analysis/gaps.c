@@ -33,6 +33,28 @@ static const struct {
     [GAP_FILTERED_SHARED] = {"shared-left-out", NULL, 0,
                              "Files that several ranks used are left out, since their records are "
                              "reduced. Add --rank -1, or run with IOSONDE_KEEP_RANKS=1"},
+    [GAP_UNMATCHED_END] = {"unmatched-end", "UNMATCHED_ENDS", 0,
+                           "Ends that had no begin in their thread and process are ignored"},
+    [GAP_CUT_SHORT] = {"region-cut-short", "CUT_SHORT", 0,
+                       "Regions that were open when an outer one ended are closed with it"},
+    [GAP_LEFT_OPEN] = {"region-left-open", "LEFT_OPEN", 0,
+                       "Regions that were left open are closed at MPI_Finalize, or at the end of "
+                       "their thread or process"},
+    [GAP_KILLED_IN_REGION] = {"killed-in-region", "KILLED_ENTRIES", 0,
+                              "Regions in which a process was killed lack that entry's time and "
+                              "bytes"},
+    [GAP_TOO_DEEP] = {"region-too-deep", "TOO_DEEP", 0,
+                      "Regions that were nested too deeply count only in those around them"},
+    [GAP_BAD_TEXT] = {"bad-annotation-text", "BAD_TEXTS", 0,
+                      "Names or notes were missing, too long and cut, or not printable UTF-8"},
+    [GAP_BAD_TIME] = {"bad-span", "BAD_TIMES", 0,
+                      "Spans whose times are reversed, or not from iosonde_now, are ignored"},
+    [GAP_UNKNOWN_ID] = {"unknown-id", NULL, 0, "Annotations used ids that no process registered"},
+    [GAP_FOLDED_NAMES] = {"folded-names", "FOLDED_USES", 0,
+                          "Annotations had too many names, so the later ones are folded together"},
+    [GAP_LATE_ANNOTATION] =
+        {"late-annotation", "LATE_CALLS", 0,
+         "Annotations came after MPI_Finalize, and were added to the log later"},
 };
 
 static const struct {
@@ -62,17 +84,17 @@ void gaps_start(struct gaps *gaps, const struct input *input, const struct filte
                                                              : NO_ROW;
 }
 
-static void note(struct gaps *gaps, enum gap gap, const struct record *record)
+static void note(struct gaps *gaps, enum gap gap, const char *name)
 {
     struct buffer *examples = &gaps->examples[gap];
     gaps->counts[gap]++;
     if (gap == GAP_UNTIMED || gap == GAP_RING || gaps->records[gap] > MOST_EXAMPLES)
         return;
-    const char *known = strstr(buffer_text(examples), record->name);
-    if (known && (!known[record->name_size] || known[record->name_size] == ','))
+    const char *known = strstr(buffer_text(examples), name);
+    if (known && (!known[strlen(name)] || known[strlen(name)] == ','))
         return;
     buffer_printf(examples, "%s%s", examples->size ? ", " : ": ",
-                  gaps->records[gap]++ < MOST_EXAMPLES ? record->name : "and more");
+                  gaps->records[gap]++ < MOST_EXAMPLES ? name : "and more");
 }
 
 static void note_counters(struct gaps *gaps, const struct item *item)
@@ -82,7 +104,7 @@ static void note_counters(struct gaps *gaps, const struct item *item)
         bool is_shown = record->flags & gap_table[gap].flags ||
                         counters_get(&item->counters, gaps->rows[record->module][gap]);
         if (is_shown && (gap == GAP_RING || !(record->flags & RECORD_SYSTEM)))
-            note(gaps, gap, record);
+            note(gaps, gap, record->name);
     }
 }
 
@@ -92,6 +114,8 @@ bool gaps_admit(struct gaps *gaps, struct input *input, struct item *item)
     const struct filter *filter = gaps->filter;
     if (item->is_rank_totals && item->layer == LAYER_COUNT)
         buffer_append(&gaps->ranks, &record->rank, sizeof record->rank);
+    if (item->layer == LAYER_USER)
+        event_names_add(&gaps->names, record->name);
     if (item_passes(item, filter)) {
         if (!input_decode(input, item))
             return false;
@@ -101,9 +125,9 @@ bool gaps_admit(struct gaps *gaps, struct input *input, struct item *item)
     if (!filter_takes_layer(filter, item->layer) || record->flags & RECORD_SYSTEM)
         return false;
     if (record->rank == SHARED_RANK && filter_takes_file(filter, record->name, record->flags))
-        note(gaps, GAP_FILTERED_SHARED, record);
+        note(gaps, GAP_FILTERED_SHARED, record->name);
     if (record->flags & RECORD_OVERFLOW) /* the files that were asked for may be in there */
-        note(gaps, GAP_OVERFLOW, record);
+        note(gaps, GAP_OVERFLOW, record->name);
     return false;
 }
 
@@ -170,8 +194,18 @@ static void describe_job(struct gaps *gaps, struct buffer *notices)
                    job_fact(&reader->job, "layers_off"));
 }
 
+static void note_unknown_ids(struct gaps *gaps)
+{
+    for (size_t number = 0; number < event_names_count(&gaps->names); number++) {
+        const char *name = event_names_at(&gaps->names, number);
+        if (event_name_is_foreign(event_names_resolve(&gaps->names, name)))
+            note(gaps, GAP_UNKNOWN_ID, name);
+    }
+}
+
 void gaps_describe(struct gaps *gaps, struct buffer *notices)
 {
+    note_unknown_ids(gaps);
     describe_job(gaps, notices);
     for (enum gap gap = 0; gap < GAP_KINDS; gap++)
         if (gaps->counts[gap])
@@ -184,4 +218,5 @@ void gaps_free(struct gaps *gaps)
     for (enum gap gap = 0; gap < GAP_KINDS; gap++)
         buffer_free(&gaps->examples[gap]);
     buffer_free(&gaps->ranks);
+    event_names_free(&gaps->names);
 }

@@ -2,6 +2,7 @@
 #ifndef IOSONDE_GAPS_H
 #define IOSONDE_GAPS_H
 
+#include "util/analysis/event_names.h"
 #include "util/input.h"
 
 enum gap {
@@ -14,6 +15,16 @@ enum gap {
     GAP_UNCONFIRMED,
     GAP_UNTIMED,
     GAP_FILTERED_SHARED,
+    GAP_UNMATCHED_END,
+    GAP_CUT_SHORT,
+    GAP_LEFT_OPEN,
+    GAP_KILLED_IN_REGION,
+    GAP_TOO_DEEP,
+    GAP_BAD_TEXT,
+    GAP_BAD_TIME,
+    GAP_UNKNOWN_ID,
+    GAP_FOLDED_NAMES,
+    GAP_LATE_ANNOTATION,
     GAP_KINDS
 };
 
@@ -25,7 +36,8 @@ struct gaps {
     uint64_t counts[GAP_KINDS];
     struct buffer examples[GAP_KINDS]; /* a few names of files */
     uint64_t records[GAP_KINDS];
-    struct buffer ranks; /* each int32_t that has reported */
+    struct buffer ranks;      /* each int32_t that has reported */
+    struct event_names names; /* also those that the filter leaves out */
 };
 
 void gaps_start(struct gaps *gaps, const struct input *input, const struct filter *filter);

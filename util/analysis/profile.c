@@ -155,11 +155,14 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
         if (item.is_rank_totals)
             *(struct rank_cost *)array_add(&profile->layers[item.layer].ranks,
                                            sizeof(struct rank_cost)) = rank_cost_of(&item);
+        else if (item.layer == LAYER_USER)
+            regions_add(&profile->regions, &item);
         else if (item.layer < LAYER_COUNT)
             add_record(profile, &item, rows[item.record->module]);
     }
     sort_costs(&profile->files);
     sort_costs(&profile->variables);
+    regions_finish(&profile->regions, &gaps.names);
     gaps_describe(&gaps, &profile->notices);
     gaps_free(&gaps);
     counters_free(&item.counters);
@@ -175,6 +178,7 @@ void profile_free(struct profile *profile)
     buffer_free(&profile->variables);
     buffer_free(&profile->names);
     buffer_free(&profile->notices);
+    regions_free(&profile->regions);
 }
 
 uint64_t file_cost_ranks(const struct file_cost *file)

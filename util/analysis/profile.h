@@ -4,6 +4,7 @@
 
 #include "common/index.h"
 #include "util/analysis/gaps.h"
+#include "util/analysis/regions.h"
 
 /* Times are nanoseconds, summed over ranks and threads. */
 enum measure {
@@ -65,6 +66,7 @@ struct profile {
     struct file_cost system; /* system files, which `files` leaves out */
     uint64_t time;           /* each layer's own, summed */
     struct buffer notices;   /* see gaps_describe */
+    struct region_list regions;
     struct index file_index, variable_index;
 };
 

@@ -4,6 +4,7 @@
 #include "util/analysis/gaps.h"
 #include "util/command.h"
 #include "util/print.h"
+#include "util/trace/arguments.h"
 #include "util/trace/formats.h"
 
 enum format { TEXT, CSV, JSONL, DXT, RECORDER };
@@ -12,6 +13,7 @@ static bool (*const printers[])(const struct trace_output *) = {
     trace_print_text, trace_print_csv, trace_print_jsonl, trace_print_dxt, trace_print_recorder,
 };
 
+/* Its pass over the records also finds the names of annotations. */
 static void say_what_is_missing(struct input *input)
 {
     static const struct filter everything;
@@ -27,6 +29,8 @@ static void say_what_is_missing(struct input *input)
             complain("%s", text);
     buffer_free(&notices);
     counters_free(&item.counters);
+    annotation_names = gaps.names;
+    gaps.names = (struct event_names){0};
     gaps_free(&gaps);
 }
 
@@ -56,6 +60,7 @@ static bool print_trace(struct input *input, const struct request *request)
     bool is_printed = printers[request->format](&output);
     print_flush();
     stream_close(output.stream);
+    event_names_free(&annotation_names);
     return is_printed;
 }
 

@@ -6,6 +6,8 @@
 #include "util/encode.h"
 #include "util/print.h"
 
+struct event_names annotation_names;
+
 static char *put_hexadecimal(char *out, uint64_t number)
 {
     *out++ = '0';
@@ -111,6 +113,9 @@ static void append_payload(struct buffer *out, const struct event *event, unsign
         buffer_append_text(out, spelling == AS_JSON ? "null" : "NULL");
     else if (event->function->parameters[place].kind == VALUE_LIST)
         append_list(out, event_payload(event, place), size, spelling);
+    else if (event->function->layer == LAYER_USER)
+        append_text(out, event_names_resolve(&annotation_names, event_payload(event, place)),
+                    size > MAX_TEXT_SIZE, spelling);
     else
         append_text(out, event_payload(event, place), size > MAX_TEXT_SIZE, spelling);
 }

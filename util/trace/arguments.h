@@ -3,6 +3,10 @@
 #define IOSONDE_TRACE_ARGUMENTS_H
 
 #include "common/trace/decoder.h"
+#include "util/analysis/event_names.h"
+
+/* For events that have only the id of their name. */
+extern struct event_names annotation_names;
 
 enum spelling { AS_TEXT, AS_JSON, AS_RECORDER };
 

@@ -186,7 +186,10 @@ void stream_close(struct stream *stream)
 
 static bool encloses(const struct event *outer, const struct event *inner)
 {
-    return outer->depth < inner->depth && outer->end_ns > inner->start_ns + SLACK_NS;
+    bool is_region_around = outer->function->layer == LAYER_USER && outer->depth == inner->depth &&
+                            outer->end_ns > inner->end_ns + SLACK_NS;
+    return (outer->depth < inner->depth || is_region_around) &&
+           outer->end_ns > inner->start_ns + SLACK_NS;
 }
 
 /* A thread's chunks were written in order, but a call that ended late is in a later one than the

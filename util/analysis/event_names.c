@@ -1,0 +1,49 @@
+#include "util/analysis/event_names.h"
+
+#include <stdlib.h>
+
+#include "common/hash.h"
+#include "common/user_names.h"
+#include "util/print.h"
+
+static uint64_t id_of(const char *name)
+{
+    return hash_bytes(name, strlen(name));
+}
+
+size_t event_names_add(struct event_names *names, const char *name)
+{
+    struct index_search search = index_search(&names->index, id_of(name));
+    for (uint32_t number; (number = index_next(&search));)
+        if (!strcmp(event_names_at(names, number - 1), name))
+            return number - 1;
+    *(size_t *)array_add(&names->starts, sizeof(size_t)) = names->texts.size;
+    memcpy(array_add(&names->texts, strlen(name) + 1), name, strlen(name) + 1);
+    if (!index_insert(&names->index, id_of(name), (uint32_t)event_names_count(names)))
+        needed(NULL);
+    return event_names_count(names) - 1;
+}
+
+bool event_name_is_foreign(const char *name)
+{
+    return text_starts_with(name, FOREIGN_ID_PREFIX);
+}
+
+const char *event_names_resolve(const struct event_names *names, const char *name)
+{
+    if (!event_name_is_foreign(name))
+        return name;
+    uint64_t id = strtoull(name + strlen(FOREIGN_ID_PREFIX), NULL, 10);
+    struct index_search search = index_search(&names->index, id);
+    for (uint32_t number; (number = index_next(&search));)
+        if (id_of(event_names_at(names, number - 1)) == id)
+            return event_names_at(names, number - 1);
+    return name;
+}
+
+void event_names_free(struct event_names *names)
+{
+    buffer_free(&names->texts);
+    buffer_free(&names->starts);
+    index_free(&names->index);
+}
