@@ -348,3 +348,24 @@ uint32_t names_generation(void)
 {
     return __atomic_load_n(&generation, __ATOMIC_ACQUIRE);
 }
+
+/* ROMIO takes a prefix such as "lustre:" as the name of a driver. To Open MPI's own MPI-IO it is
+ * part of the file's name. */
+static const char *without_driver(const char *path)
+{
+    static const char drivers[] = ":ufs:nfs:lustre:gpfs:pvfs2:panfs:xfs:daos:ime:quobyte:testfs:";
+    size_t size = strcspn(path, ":/");
+    for (const char *at = drivers; path[size] == ':' && at[1]; at = strchr(at + 1, ':'))
+        if (!strncasecmp(at + 1, path, size + 1))
+            return SYS(SYS_faccessat, AT_FDCWD, path, F_OK) ? path + size + 1 : path;
+    return path;
+}
+
+const struct spool_file *file_of_library(const struct call *call, const char *path,
+                                         enum last_link last)
+{
+    struct call naming = *call;
+    naming.error = 0; /* it is no errno */
+    return path && *path ? file_at(&naming, AT_FDCWD, without_driver(path), last)
+                         : file_unnamed(call);
+}

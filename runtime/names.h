@@ -12,6 +12,10 @@ enum last_link { KEEP_LINK, FOLLOW_LINK };
 const struct spool_file *file_at(const struct call *call, int directory, const char *path,
                                  enum last_link last);
 
+/* For the path that a library above POSIX was given, perhaps with the prefix of an MPI driver. */
+const struct spool_file *file_of_library(const struct call *call, const char *path,
+                                         enum last_link last);
+
 /* False if the call was given a bad pointer, and `path` must be left alone. */
 bool path_is_readable(const struct call *call, const char *path);
 

@@ -81,7 +81,7 @@ static void release_thread(void *value)
     for (struct thread *thread = value, *spare; thread; thread = spare) {
         spare = thread->spare;
         thread->spare = NULL;
-        thread->is_updating = false;
+        thread->is_updating = thread->is_asking = false;
         __atomic_store_n(&thread->depth, 0, __ATOMIC_RELAXED);
         __atomic_clear(&thread->is_taken, __ATOMIC_RELEASE);
     }
@@ -111,7 +111,7 @@ static struct thread *first_idle_state(void)
             pthread_setspecific(exit_key, taken);
     }
     struct thread *thread = current_thread;
-    if (is_in_vfork_child(thread))
+    if (thread->is_asking || is_in_vfork_child(thread))
         return NULL;
     for (; thread && thread->is_updating; thread = thread->spare)
         if (!thread->spare)

@@ -57,6 +57,7 @@ struct thread {
     bool is_updating; /* its records are changing */
     bool may_be_vforked;
     bool is_starting_mpi;
+    bool is_asking; /* a hook is calling a library */
     bool is_taken;
     unsigned layers;        /* those that count: the process's, or none inside MPI_Init */
     unsigned traced_layers; /* the same, or none while it is not tracing */
@@ -129,6 +130,13 @@ void threads_await_updates(void);
 
 /* What MPI does in order to start is not the job's I/O. */
 void thread_set_starting_mpi(bool is_starting);
+
+/* During an update: while a hook asks a library something, what the library calls passes through.
+ */
+static inline void thread_set_asking(bool is_asking)
+{
+    current_thread->is_asking = is_asking;
+}
 
 /* Until this thread is back in the parent, its calls pass through. */
 void thread_prepare_vfork(void);

@@ -43,13 +43,16 @@ struct signature {
     struct name_table *const *tables;
 };
 
+#define SIGNATURE_AT(known, text, ...) \
+    (&(const struct signature){known, text, (struct name_table *const[]){NULL, __VA_ARGS__} + 1})
+
 /* SIGNATURE(text, pointers to its tables...). Each use keeps its own copy, for one layer. */
-#define SIGNATURE(text, ...)                              \
-    (&(const struct signature){__extension__({            \
-                                   static uint64_t known; \
-                                   &known;                \
-                               }),                        \
-                               text, (struct name_table *const[]){NULL, __VA_ARGS__} + 1})
+#define SIGNATURE(...)                      \
+    SIGNATURE_AT(__extension__({            \
+                     static uint64_t known; \
+                     &known;                \
+                 }),                        \
+                 __VA_ARGS__)
 
 /* The value of a text is its address, and that of a list is LIST_VALUE. Either may be NULL. */
 struct trace_list {

@@ -145,6 +145,18 @@ static bool parse_line(struct schema *schema, char *line)
     return strcmp(columns[0], "field") != 0 || parse_field(schema, columns);
 }
 
+/* Where a layer has a module of variables, the bytes of its files only repeat theirs. */
+static void drop_repeated_bytes(struct schema *schema)
+{
+    struct module *end = schema->modules + schema->module_count;
+    unsigned with_variables = 0;
+    for (const struct module *module = schema->modules; module != end; module++)
+        with_variables |= module->roles[ROLE_FILE_ID] != NO_ROW ? BIT(module->layer) : 0;
+    for (struct module *module = schema->modules; module != end; module++)
+        if (with_variables & BIT(module->layer) && module->roles[ROLE_READS] == NO_ROW)
+            module->roles[ROLE_BYTES_READ] = module->roles[ROLE_BYTES_WRITTEN] = NO_ROW;
+}
+
 static bool parse_text(struct schema *schema, const char *text, size_t size, struct error *error)
 {
     const char *fields = size ? memmem(text, size, "\nfield\t", 7) : NULL;
@@ -156,6 +168,7 @@ static bool parse_text(struct schema *schema, const char *text, size_t size, str
     for (unsigned number = 1; rest; number++)
         if (!parse_line(schema, strsep(&rest, "\n")))
             return error_set(error, "line %u of its counter table is malformed", number);
+    drop_repeated_bytes(schema);
     return true;
 }
 

@@ -121,8 +121,15 @@ class Tables:
 
 
 DIRECTIONS = [
-    {"OP": "READ", "DONE": "READ", "op": "read", "done": "read"},
-    {"OP": "WRITE", "DONE": "WRITTEN", "op": "write", "done": "written"},
+    {"OP": "READ", "DONE": "READ", "op": "read", "done": "read", "VERB": "GET", "verb": "get"},
+    {
+        "OP": "WRITE",
+        "DONE": "WRITTEN",
+        "op": "write",
+        "done": "written",
+        "VERB": "PUT",
+        "verb": "put",
+    },
 ]
 
 
@@ -146,6 +153,17 @@ def add_group(tables: Tables, words: list[str]) -> None:
         tables.shared[group.name] = group
 
 
+def copy_module(tables: Tables, line: Line, words: list[str]) -> None:
+    """`like LABEL [without GROUP...]`"""
+    model = next((module for module in tables.modules if module.label == words[0]), None)
+    if not model:
+        raise line.error(f"no earlier module {words[0]}")
+    module = tables.modules[-1]
+    module.variables = {**model.variables, **module.variables}
+    module.groups += [group for group in model.groups if group.name not in words[2:]]
+    module.hidden |= model.hidden
+
+
 def read_line(tables: Tables, line: Line) -> None:
     keyword, rest = line.split_keyword()
     words = shlex.split(rest)
@@ -156,6 +174,8 @@ def read_line(tables: Tables, line: Line) -> None:
         if unknown := set(words) - set(tables.shared):
             raise line.error(f"no shared group {', '.join(unknown)}")
         tables.modules[-1].groups += [tables.shared[word] for word in words]
+    elif keyword == "like":
+        copy_module(tables, line, words)
     elif keyword == "hide":
         tables.modules[-1].hidden.update(words)
     elif keyword == "group":

@@ -4,7 +4,9 @@ from .spec import Function, Spec
 
 
 class Wrapper:
-    def __init__(self, spec: Spec, function: Function, slot: int) -> None:
+    caller = "__builtin_return_address(0)"
+
+    def __init__(self, spec: Spec, function: Function, slot: "int | str") -> None:
         self.spec, self.function, self.slot = spec, function, slot
         self.name = function.name
         self.returns = function.result.strip() != "void"
@@ -28,15 +30,22 @@ class Wrapper:
             "0;" if "*" in self.function.result else "-1;"
         )
 
+    def overhear_own_call(self) -> list[str]:
+        """`after_own` runs, outside any update, when the library has called its own function."""
+        if not (hook := self.statement("after_own")):
+            return []
+        body = [self.keep(self.forward), *hook, *(self.finish or ["return;"])]
+        return ["if (binding.is_own_call && copy) {", *(f"    {line}" for line in body), "}"]
+
     def find_next_in_copy(self) -> list[str]:
         library = f"{self.spec.name}_library"
         return [
-            f"struct binding binding = library_bind(&{library}, &{library}_caller, "
-            "__builtin_return_address(0));",
+            f"struct binding binding = library_bind(&{library}, &{library}_caller, {self.caller});",
             "struct library_copy *copy = binding.copy;",
             f"next_{self.name} *next = library_function(&{library}, copy, {self.slot});",
             "if (UNLIKELY(!next))",
             f"    {self.missing()}",
+            *self.overhear_own_call(),
             "if (UNLIKELY(binding.is_own_call || !copy))",
             f"    {self.leave_with(self.forward)}",
         ]
@@ -86,13 +95,19 @@ class Wrapper:
         old, _, new = self.spec.settings.get("traced_prefix", "").partition(" ")
         return new + self.name.removeprefix(old) if self.name.startswith(old) else self.name
 
+    def signature_text(self) -> str:
+        labels = (value.label for value in self.function.traced_values())
+        return " ".join([self.traced_name(), *labels])
+
+    def signature(self, tables: str) -> str:
+        return f'SIGNATURE("{self.signature_text()}"{tables})'
+
     def event(self) -> str:
         """The signature and the values."""
         values = self.function.traced_values()
-        text = " ".join([self.traced_name(), *(value.label for value in values)])
         tables = "".join(f", &{value.table}" for value in values if value.table)
         expressions = ", ".join(value.expression for value in values)
-        return f'SIGNATURE("{text}"{tables}), VALUES({expressions})'
+        return f"{self.signature(tables)}, VALUES({expressions})"
 
     def unmeasured_body(self) -> list[str]:
         body = [*self.statement("before"), self.keep(self.forward), *self.statement("after")]
@@ -171,6 +186,49 @@ class Wrapper:
         return f"\n{self.next_type()}{inner}{outer}"
 
 
+class SharedWrapper(Wrapper):
+    """One body for functions that differ only in name, as a family of types does."""
+
+    caller = "return_address"
+
+    def __init__(self, spec: Spec, functions: list[Function], first_slot: int) -> None:
+        super().__init__(spec, functions[0], f"{first_slot} + family_member")
+        self.members = [Wrapper(spec, function, 0) for function in functions]
+
+    def signature(self, tables: str) -> str:
+        return f"SIGNATURE_AT(&known[family_member], texts[family_member]{tables})"
+
+    def text(self) -> str:
+        texts = [member.signature_text() for member in self.members]
+        rows = "".join(f'\n        "{text}",' for text in texts)
+        body = [
+            f"static const char texts[][{max(map(len, texts)) + 1}] = {{{rows}\n    }};",
+            "static uint64_t known[COUNT_OF(texts)];",
+            *self.with_state(self.measured_body()),
+        ]
+        name = f"shared_{self.name}"
+        parameters = [*self.inner, f"const void *{self.caller}", "unsigned family_member"]
+        parts = ["\n", self.next_type(), self.definition("NEVER_INLINE ", name, parameters, body)]
+        for number, member in enumerate(self.members):
+            call = f"{name}({', '.join([*self.passed, member.caller, str(number)])})"
+            entry = [self.leave_with(call)]
+            parts.append(member.definition("", f"wrap_{member.name}", self.inner, entry))
+        return "".join(parts)
+
+
+def sharing_groups(spec: Spec) -> list[list[Function]]:
+    """With `bodies shared`, the functions that can have one body. It makes a large API small."""
+    groups: dict[object, list[Function]] = {}
+    for function in spec.functions:
+        is_plain = not (function.optional or function.takes_list) and not any(
+            map(function.clause, ("mode", "shortcut"))
+        )
+        body = (id(function.kind), function.result, *function.parameters, *function.lets.items())
+        may_share = is_plain and spec.settings.get("bodies") == "shared"
+        groups.setdefault(body if may_share else id(function), []).append(function)
+    return list(groups.values())
+
+
 def table(spec: Spec) -> str:
     count = len(spec.functions)
     if anchor := spec.settings.get("copies"):
@@ -183,10 +241,12 @@ FUNCTION_TABLE({spec.name}_functions, next_names, next_addresses, {is_libc});"""
 
 def wrappers(spec: Spec) -> str:
     includes = "".join(f"#include {name}\n" for name in ['"runtime/wrapper.h"', *spec.includes])
-    names = "".join(f'\n    "{function.next_name}\\0"' for function in spec.functions)
-    functions = "".join(
-        Wrapper(spec, function, slot).text() for slot, function in enumerate(spec.functions)
-    )
+    names, functions, slot = "", "", 0
+    for group in sharing_groups(spec):
+        wrapper = SharedWrapper(spec, group, slot) if group[1:] else Wrapper(spec, group[0], slot)
+        names += "".join(f'\n    "{function.next_name}\\0"' for function in group)
+        functions += wrapper.text()
+        slot += len(group)
     return f"""{includes}
 static const char next_names[] ={names};
 

@@ -9,7 +9,8 @@ from string import Template
 from .shown import MAX_VALUES, Show, Value, parse_show, values_of
 from .source import Line, read_lines
 
-CLAUSES = {"only_if", "shortcut", "shortcut_after", "state", "before", "after", "error", "mode"}
+HOOKS = {"shortcut_after", "before", "after", "after_own"}
+CLAUSES = {"only_if", "shortcut", "state", "error", "mode", *HOOKS}
 PROTOTYPE = re.compile(
     r"(?P<result>[^(]+?[ *])(?P<names>[\w{},|]+)\((?P<parameters>[^()]*)\);(?P<lets>.*)"
 )
@@ -153,7 +154,7 @@ def start_kind(spec: Spec, line: Line, text: str) -> None:
 def read_line(spec: Spec, line: Line) -> None:
     keyword, rest = line.split_keyword()
     kind = next(reversed(spec.kinds.values()), spec.defaults)
-    if keyword in ("layer", "library", "copies", "missing", "traced_prefix"):
+    if keyword in ("layer", "library", "copies", "bodies", "missing", "traced_prefix"):
         spec.settings[keyword] = rest
     elif keyword == "include":
         spec.includes.append(rest)

@@ -1,33 +1,10 @@
 /* The calls on an MPI file that end when they return. */
-#include <fcntl.h>
-
 #include "common/sys.h"
 #include "modules/mpiio/mpiio.h"
 #include "runtime/names.h"
 #include "runtime/transfer.h"
 
 static struct handle_map open_files;
-
-/* ROMIO takes a prefix such as "lustre:" as the name of a driver. To Open MPI's own MPI-IO it is
- * part of the file's name. */
-static const char *without_driver(const char *path)
-{
-    static const char drivers[] = ":ufs:nfs:lustre:gpfs:pvfs2:panfs:xfs:daos:ime:quobyte:testfs:";
-    size_t size = strcspn(path, ":/");
-    for (const char *at = drivers; path[size] == ':' && at[1]; at = strchr(at + 1, ':'))
-        if (!strncasecmp(at + 1, path, size + 1))
-            return SYS(SYS_faccessat, AT_FDCWD, path, F_OK) ? path + size + 1 : path;
-    return path;
-}
-
-static const struct spool_file *file_named(const struct call *call, const char *path,
-                                           enum last_link last)
-{
-    struct call naming = *call;
-    naming.error = 0; /* it is no errno */
-    return path && *path ? file_at(&naming, AT_FDCWD, without_driver(path), last)
-                         : file_unnamed(call);
-}
 
 const struct spool_file *mpiio_file(const struct call *call, void *handle)
 {
@@ -43,7 +20,7 @@ static bool has_hints(mpi_handle info)
 void mpiio_open(struct call *call, mpi_handle comm, const char *path, int mode, mpi_handle info,
                 void *const *opened)
 {
-    const struct spool_file *file = file_named(call, path, FOLLOW_LINK);
+    const struct spool_file *file = file_of_library(call, path, FOLLOW_LINK);
     int ranks = 0;
     /* What MPI reads and writes here, such as its hints, is no amplification of any data. */
     struct frame *frame = &call->target.thread->frames[call->depth];
@@ -77,7 +54,7 @@ void mpiio_close(struct call *call, const struct open_file *closing)
 
 void mpiio_delete(struct call *call, const char *path)
 {
-    if (call_on(call, MODULE_MPIIO, file_named(call, path, KEEP_LINK))) {
+    if (call_on(call, MODULE_MPIIO, file_of_library(call, path, KEEP_LINK))) {
         file_calls_of(call->target)->deletes++;
         waits_of(call->target)->dir_time += call_duration(call);
     }

@@ -22,6 +22,7 @@ const struct mpi_abi mpich_abi = {
                [MPI_SELF] = 0x44000001,
                [MPI_NO_INFO] = 0x1c000000,
                [MPI_NO_REQUEST] = 0x2c000000,
+               [MPI_NO_TYPE] = 0x0c000000,
                [MPI_BYTE_TYPE] = 0x4c00010d,
                [MPI_RETURN_ERRORS] = 0x54000001},
 };
@@ -45,6 +46,7 @@ const struct mpi_abi open_mpi_abi = {
                 [MPI_SELF] = "ompi_mpi_comm_self",
                 [MPI_NO_INFO] = "ompi_mpi_info_null",
                 [MPI_NO_REQUEST] = "ompi_request_null",
+                [MPI_NO_TYPE] = "ompi_mpi_datatype_null",
                 [MPI_BYTE_TYPE] = "ompi_mpi_byte",
                 [MPI_RETURN_ERRORS] = "ompi_mpi_errors_return"},
 };

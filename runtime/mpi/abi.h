@@ -13,6 +13,7 @@ enum mpi_constant {
     MPI_SELF,
     MPI_NO_INFO,
     MPI_NO_REQUEST,
+    MPI_NO_TYPE,
     MPI_BYTE_TYPE,
     MPI_RETURN_ERRORS,
     MPI_CONSTANTS

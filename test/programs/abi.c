@@ -15,6 +15,7 @@ static void check_constants(void)
         [MPI_SELF] = (mpi_handle)MPI_COMM_SELF,
         [MPI_NO_INFO] = (mpi_handle)MPI_INFO_NULL,
         [MPI_NO_REQUEST] = (mpi_handle)MPI_REQUEST_NULL,
+        [MPI_NO_TYPE] = (mpi_handle)MPI_DATATYPE_NULL,
         [MPI_BYTE_TYPE] = (mpi_handle)MPI_BYTE,
         [MPI_RETURN_ERRORS] = (mpi_handle)MPI_ERRORS_RETURN,
     };

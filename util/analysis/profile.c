@@ -137,6 +137,14 @@ static void sort_costs(struct buffer *costs)
               costliest_first);
 }
 
+static void find_measures(const struct module *module, uint8_t rows[MEASURES])
+{
+    for (enum measure measure = 0; measure < MEASURES; measure++)
+        rows[measure] = (uint8_t)module_row(module, measure_table[measure].counter);
+    rows[BYTES_READ] = module->roles[ROLE_BYTES_READ];
+    rows[BYTES_WRITTEN] = module->roles[ROLE_BYTES_WRITTEN];
+}
+
 void profile_read(struct profile *profile, struct input *input, const struct filter *filter)
 {
     const struct schema *schema = input->reader->schema;
@@ -144,9 +152,7 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     struct gaps gaps = {0};
     struct item item = {0};
     for (unsigned module = 0; module < schema->module_count; module++)
-        for (enum measure measure = 0; measure < MEASURES; measure++)
-            rows[module][measure] =
-                (uint8_t)module_row(&schema->modules[module], measure_table[measure].counter);
+        find_measures(&schema->modules[module], rows[module]);
     profile->job = &input->reader->job;
     gaps_start(&gaps, input, filter);
     while (input_next(input, &item)) {
