@@ -4,6 +4,7 @@ UNIT_TESTS += test/unit/heat.unit
 UNIT_TESTS += test/unit/log.unit
 UNIT_TESTS += test/unit/phases.unit
 UNIT_TESTS += test/unit/reduce.unit
+UNIT_TESTS += test/unit/trace.unit
 UNIT_TESTS += test/unit/varint.unit
 
 SCRIPT_TESTS =
@@ -32,7 +33,7 @@ AM_TESTS_ENVIRONMENT = export IOSONDE_BUILD='$(abs_builddir)';
 
 check_SCRIPTS = $(UNIT_TESTS)
 CLEANFILES += $(UNIT_TESTS)
-EXTRA_DIST += $(SCRIPT_TESTS) test/lib.sh test/programs $(wildcard $(srcdir)/test/unit/*.[ch]) \
+EXTRA_DIST += $(SCRIPT_TESTS) test/lib.sh test/bench test/programs $(wildcard $(srcdir)/test/unit/*.[ch]) \
 	$(wildcard $(srcdir)/test/*.py)
 
 # A unit test of the runtime or the command includes the source that it needs.
