@@ -3,6 +3,8 @@ bin_iosonde_LDADD = common/libcommon.a $(ZLIB_LIBS)
 bin_iosonde_SOURCES = \
 	util/analysis/event_names.c \
 	util/analysis/event_names.h \
+	util/analysis/findings.c \
+	util/analysis/findings.h \
 	util/analysis/gaps.c \
 	util/analysis/gaps.h \
 	util/analysis/heat.c \

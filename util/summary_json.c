@@ -123,7 +123,6 @@ void summary_print_json(const struct profile *profile)
     print_files(profile);
     print_variables(profile);
     print_regions(&profile->regions);
-    json_open("findings", '[');
-    json_close(']');
+    json_findings(&profile->findings);
     json_close('}');
 }

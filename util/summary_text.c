@@ -54,27 +54,11 @@ static void print_notices(const struct profile *profile, const struct filter *fi
         print_paragraph("Note: ", text);
 }
 
-/* A rank's processes may overlap in time, so only one process a rank gives a share of the run. */
-static void print_verdict(const struct profile *profile)
+static void print_verdict(const struct findings *findings)
 {
-    const uint64_t *figure = profile->job->figures.value;
-    uint64_t run_time = figure[JOB_END] - figure[JOB_START];
-    struct distribution busy = layer_distribution(&profile->layers[LAYER_COUNT], rank_busy_time);
-    if (!busy.ranks)
-        return;
-    struct buffer verdict = {0};
-    buffer_printf(&verdict, "I/O took %s%s", human_time(busy.most).text,
-                  busy.ranks > 1 ? " on the busiest rank" : "");
-    if (figure[JOB_PROCESSES] > max_u64(figure[JOB_RANKS], 1))
-        buffer_printf(&verdict, ", summed over processes; the run took %s.",
-                      human_time(run_time).text);
-    else
-        buffer_printf(&verdict, ", %s of the run.", human_share(busy.most, run_time).text);
-    if (busy.ranks > 1)
-        buffer_printf(&verdict, " On the median rank it took %s.", human_time(busy.median).text);
-    print("\n");
-    print_paragraph("", buffer_text(&verdict));
-    buffer_free(&verdict);
+    if (*findings->verdict)
+        print("\n");
+    print_paragraph("", findings->verdict);
 }
 
 static struct words or_dash(struct words (*human)(uint64_t), uint64_t value)
@@ -298,7 +282,7 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
         print_regions(&profile->regions);
         return;
     }
-    print_verdict(profile);
+    print_verdict(&profile->findings);
     print_time_by_layer(profile);
     print_bytes_by_layer(profile);
     print_files(profile);

@@ -170,6 +170,7 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     sort_costs(&profile->variables);
     regions_finish(&profile->regions, &gaps.names);
     gaps_describe(&gaps, &profile->notices);
+    findings_draw(profile);
     gaps_free(&gaps);
     counters_free(&item.counters);
     index_free(&profile->file_index);
@@ -184,6 +185,7 @@ void profile_free(struct profile *profile)
     buffer_free(&profile->variables);
     buffer_free(&profile->names);
     buffer_free(&profile->notices);
+    findings_free(&profile->findings);
     regions_free(&profile->regions);
 }
 

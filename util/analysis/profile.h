@@ -3,6 +3,7 @@
 #define IOSONDE_PROFILE_H
 
 #include "common/index.h"
+#include "util/analysis/findings.h"
 #include "util/analysis/gaps.h"
 #include "util/analysis/regions.h"
 
@@ -67,6 +68,7 @@ struct profile {
     uint64_t time;           /* each layer's own, summed */
     struct buffer notices;   /* see gaps_describe */
     struct region_list regions;
+    struct findings findings;
     struct index file_index, variable_index;
 };
 
