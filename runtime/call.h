@@ -105,13 +105,7 @@ ALWAYS_INLINE uint64_t call_duration(const struct call *call)
 void call_count_failure(const struct call *call);
 void call_count_lower(const struct call *call, const struct frame *frame);
 
-/* The program's own frame has no layer, and takes no sums, until the thread begins a region. Then
- * it takes those of I/O calls. */
-ALWAYS_INLINE bool call_adds_to(const struct call *call, const struct frame *caller)
-{
-    return call->layer == LAYER_MPI ? call->depth > 1 : caller->layers;
-}
-
+/* The program's own frame has no layer, and so takes no sums, until the thread begins a region. */
 ALWAYS_INLINE void call_end(struct call *call)
 {
     struct thread *thread = call->target.thread;
@@ -121,12 +115,13 @@ ALWAYS_INLINE void call_end(struct call *call)
             call_count_failure(call);
         if (UNLIKELY(frame->lower_time))
             call_count_lower(call, frame);
-        if (UNLIKELY(call_adds_to(call, caller))) {
+        unsigned above = caller->layers;
+        if (UNLIKELY(above)) {
             caller->lower_time += max_u64(call_duration(call), 1);
             caller->lower_bytes[READING] += call->bytes[READING];
             caller->lower_bytes[WRITING] += call->bytes[WRITING];
         }
-        busy_add(thread, call->layer, caller->layers, call->start, call->end);
+        busy_add(thread, call->layer, above, call->start, call->end);
     }
     __atomic_store_n(&thread->depth, call->depth - 1, __ATOMIC_RELAXED);
     *thread->errno_at = call->saved_errno;

@@ -75,6 +75,18 @@ for pair in c:CC cpp:GXX f90:GFORTRAN; do
     '
 done
 
+test_expect_success GXX 'scoped types end once: when moved, ended early or unwound' '
+    g++ -std=c++11 -I"$BUILD/include" "$SOURCE/test/programs/scopes.cpp" -o scopes &&
+    iosonde run --trace -o log -- ./scopes && events log >found &&
+    cat >expected <<-EOF &&
+	region(name="thrown", level=0)
+	bracketed_note(text="kept", level=1)
+	region(name="moved", level=0)
+	instant(name="after")
+	EOF
+    test_cmp expected found && expect_counters log "*" USER_UNMATCHED_ENDS=0 USER_LEFT_OPEN=0
+'
+
 test_expect_success 'a static program, and one built with IOSONDE_OFF, run' '
     build c static -static 2>warnings && test_must_be_empty warnings && ./static &&
     build c off -DIOSONDE_OFF && iosonde run -o log -- ./off &&
