@@ -16,6 +16,7 @@ include runtime/Makefile.inc
 include modules/posix/Makefile.inc
 include modules/stdio/Makefile.inc
 include modules/mpiio/Makefile.inc
+include modules/mpi/Makefile.inc
 include modules/user/Makefile.inc
 include maint/Makefile.inc
 include util/Makefile.inc

@@ -18,6 +18,7 @@ enum layer {
 
 #define ALL_LAYERS (BIT(LAYER_COUNT) - 1)
 #define DEFAULT_LAYERS (ALL_LAYERS & ~BIT(LAYER_MPI))
+#define IO_LAYERS (DEFAULT_LAYERS & ~BIT(LAYER_USER))
 
 struct layer_names {
     const char *name;  /* mpiio */

@@ -45,6 +45,9 @@ lib_libiosonde_so_SOURCES = \
 	runtime/mpi/launcher.h \
 	runtime/mpi/library.c \
 	runtime/mpi/library.h \
+	runtime/mpi/names.c \
+	runtime/mpi/names.def \
+	runtime/mpi/names.h \
 	runtime/mpi/reduce.c \
 	runtime/mpi/reduce.h \
 	runtime/names.c \

@@ -25,7 +25,8 @@ ALWAYS_INLINE void cover(struct sweep *sweep, unsigned layer, uint64_t start, ui
 {
     start = max_u64(start, sweep->from);
     cover_class(sweep, layer, start, end);
-    cover_class(sweep, ANY_LAYER, start, end);
+    if (layer != LAYER_MPI)
+        cover_class(sweep, ANY_LAYER, start, end);
 }
 
 static void cover_calls_in_progress(struct sweep *sweep, const struct thread *thread, uint64_t now)

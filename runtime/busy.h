@@ -28,7 +28,7 @@ ALWAYS_INLINE void busy_add(struct thread *thread, enum layer layer, unsigned ab
         __atomic_store_n(&ring->head, ring->head + 1, __ATOMIC_RELEASE);
     } else if (LIKELY(thread->held.lane)) {
         thread->held.lane->solo_busy[layer] += above & BIT(layer) ? 0 : end - start;
-        thread->held.lane->solo_busy[ANY_LAYER] += above & ~BIT(LAYER_USER) ? 0 : end - start;
+        thread->held.lane->solo_busy[ANY_LAYER] += above & IO_LAYERS ? 0 : end - start;
     }
 }
 

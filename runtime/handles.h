@@ -5,7 +5,7 @@
 
 #include "common/base.h"
 
-enum { HANDLE_BUCKETS = 4096, HANDLE_VALUE_SIZE = 48 };
+enum { HANDLE_BUCKETS = 4096, HANDLE_VALUE_SIZE = 64 };
 
 struct handle_map {
     size_t count;

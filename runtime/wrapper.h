@@ -11,6 +11,10 @@
 /* A wrapper has a C name of its own, so it never clashes with a header's macro or declaration. */
 #define EXPORT_AS(name) __asm__(#name) __attribute__((visibility("default")))
 
+/* For a function that two specs wrap: see `stack` in the generator. */
+#define EXPORT_UNLESS_COVERED(name) EXPORT_AS(name) __attribute__((weak, alias("lower_" #name)))
+#define MAY_BE_LEFT_OUT __attribute__((weak, visibility("hidden")))
+
 #define FUNCTION_TABLE(table, names, addresses, is_libc)             \
     static const struct function_table table;                        \
     __attribute__((constructor(103))) static void fill_##table(void) \
@@ -19,6 +23,14 @@
             next_fill_table(&(table));                               \
     }                                                                \
     static const struct function_table table = {names, addresses}
+
+/* A process never changes its layers. */
+static inline void gate_open_if_off(void **gate, void *next, enum layer layer)
+{
+    process_start();
+    if (!(process->layers & BIT(layer)))
+        __atomic_store_n(gate, next, __ATOMIC_RELAXED);
+}
 
 static inline void next_is_missing(void)
 {

@@ -5,6 +5,8 @@ bin_iosonde_SOURCES = \
 	util/analysis/event_names.h \
 	util/analysis/findings.c \
 	util/analysis/findings.h \
+	util/analysis/communication.c \
+	util/analysis/communication.h \
 	util/analysis/gaps.c \
 	util/analysis/gaps.h \
 	util/analysis/heat.c \

@@ -107,6 +107,36 @@ static void print_regions(const struct region_list *regions)
     json_close(']');
 }
 
+static void print_function_costs(const struct function_cost *cost)
+{
+    json_count("calls", cost->calls);
+    json_seconds("seconds", cost->time);
+    json_count("bytes_sent", cost->sent);
+    json_count("bytes_received", cost->received);
+}
+
+static void print_communication(const struct profile *profile)
+{
+    const struct communication *communication = &profile->communication;
+    if (!communication_count(communication))
+        return;
+    json_open("communication", '{');
+    print_function_costs(&communication->total);
+    json_count("pairs", communication->pairs);
+    print_distribution("rank_busy_seconds",
+                       layer_distribution(&profile->layers[LAYER_MPI], rank_busy_time),
+                       json_seconds);
+    json_open("functions", '[');
+    for (size_t place = 0; place < communication_count(communication); place++) {
+        json_open(NULL, '{');
+        json_text("name", communication_function(communication, place)->name);
+        print_function_costs(communication_function(communication, place));
+        json_close('}');
+    }
+    json_close(']');
+    json_close('}');
+}
+
 void summary_print_json(const struct profile *profile)
 {
     json_open(NULL, '{');
@@ -121,6 +151,7 @@ void summary_print_json(const struct profile *profile)
             print_layer(&profile->layers[layer], layer);
     json_close(']');
     print_files(profile);
+    print_communication(profile);
     print_variables(profile);
     print_regions(&profile->regions);
     json_findings(&profile->findings);

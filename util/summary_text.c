@@ -6,7 +6,7 @@
 #include "util/summary.h"
 #include "util/table.h"
 
-enum { MOST_FILES = 6, MOST_VARIABLES = 3, MOST_REGIONS = 8, LONGEST_COMMAND = 170 };
+enum { MOST_FILES = 6, MOST_VARIABLES = 3, MOST_REGIONS = 8, MOST_FUNCTIONS = 4, LONGEST_COMMAND = 170 };
 
 #define LAYERS_FROM_TOP(layer, profile)              \
     for (enum layer layer = LAYER_COUNT; (layer)--;) \
@@ -273,6 +273,38 @@ static void print_spread(const struct profile *profile)
     table_print(&table);
 }
 
+static void add_function(struct table *table, const struct function_cost *cost, uint64_t whole_time,
+                         const char *name)
+{
+    table_add(table, "%s\t%s\t%s\t%s\t%s\t", human_time(cost->time).text,
+              human_share(cost->time, whole_time).text, human_count(cost->calls).text,
+              or_dash(human_bytes, cost->sent).text, or_dash(human_bytes, cost->received).text);
+    text_append_escaped(&table->text, name);
+    table_add(table, "\n");
+}
+
+static void print_communication(const struct profile *profile)
+{
+    const struct communication *communication = &profile->communication;
+    struct distribution busy = layer_distribution(&profile->layers[LAYER_MPI], rank_busy_time);
+    struct table table = {.ends_in_path = true};
+    if (!communication_count(communication))
+        return;
+    print("\nCommunication, which is not I/O");
+    if (busy.ranks)
+        print(": %s on the busiest rank, %s on the median one", human_time(busy.most).text,
+              human_time(busy.median).text);
+    print("\n");
+    table_add(&table, "Time\tShare\tCalls\tSent\tReceived\tFunction\n");
+    for (size_t place = 0; place < min_u64(communication_count(communication), MOST_FUNCTIONS);
+         place++) {
+        const struct function_cost *function = communication_function(communication, place);
+        add_function(&table, function, communication->total.time, function->name);
+    }
+    add_function(&table, &communication->total, communication->total.time, "(all)");
+    table_print(&table);
+}
+
 void summary_print_text(const struct profile *profile, const struct filter *filter)
 {
     print_job(profile->job);
@@ -280,6 +312,7 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
     if (!profile->files.size && !profile->system.flags) {
         print("\nNo I/O %s.\n", filter_is_set(filter) ? "passes the filters" : "was recorded");
         print_regions(&profile->regions);
+        print_communication(profile);
         return;
     }
     print_verdict(&profile->findings);
@@ -290,4 +323,5 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
     print_regions(&profile->regions);
     if (profile->job->figures.value[JOB_RANKS] > 1)
         print_spread(profile);
+    print_communication(profile);
 }

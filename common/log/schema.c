@@ -21,6 +21,11 @@ static const char *const role_rows[ROLE_COUNT] = {
     "READS",     "WRITES",     "FILE_ALIGNMENT", "FILE_REC_ID",
 };
 
+/* The module MPI has these instead. With no own time, it adds nothing to that of I/O. */
+static const char *const communication_rows[ROLE_COUNT] = {[ROLE_TIME] = "F_COMM_TIME",
+                                                           [ROLE_BYTES_READ] = "BYTES_RECEIVED",
+                                                           [ROLE_BYTES_WRITTEN] = "BYTES_SENT"};
+
 const struct module *schema_module(const struct schema *schema, const char *label)
 {
     for (unsigned i = 0; i < schema->module_count; i++)
@@ -94,8 +99,9 @@ static bool parse_row(struct module *module, char *columns[])
     if (!is_name(row->name) || !choose(kind_names, columns[2], &row->kind) ||
         !choose(unit_names, columns[3], &row->unit) || !parse_argument(module, row, columns[4]))
         return false;
+    const char *const *names = module->layer == LAYER_MPI ? communication_rows : role_rows;
     for (unsigned role = 0; role < ROLE_COUNT; role++)
-        if (!strcmp(row->name, role_rows[role]))
+        if (names[role] && !strcmp(row->name, names[role]))
             module->roles[role] = (uint8_t)module->row_count;
     module->row_count++;
     return true;

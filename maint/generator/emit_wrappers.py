@@ -53,9 +53,11 @@ class Wrapper:
     def find_next(self) -> list[str]:
         if "copies" in self.spec.settings:
             return self.find_next_in_copy()
+        found = f"next_function(&{self.spec.name}_functions, next_addresses, {self.slot})"
+        if self.function.clause("stack") == "upper":
+            found = f"lower_{self.name} ? lower_{self.name} : {found}"
         return [
-            f"next_{self.name} *next = next_function(&{self.spec.name}_functions, "
-            f"next_addresses, {self.slot});",
+            f"next_{self.name} *next = {found};",
             "if (UNLIKELY(!next))",
             f"    {self.missing()}",
         ]
@@ -83,7 +85,7 @@ class Wrapper:
         return ["return result;"] if self.returns else []
 
     def statement(self, clause: str) -> list[str]:
-        text = self.function.clause(clause)
+        text = self.function.clause(clause).replace("OWN_NAME", f'"{self.traced_name()}"')
         return [f"{text};"] if text else []
 
     @property
@@ -111,7 +113,7 @@ class Wrapper:
 
     def unmeasured_body(self) -> list[str]:
         body = [*self.statement("before"), self.keep(self.forward), *self.statement("after")]
-        if "layer" not in self.spec.settings:
+        if "layer" not in self.spec.settings or self.function.clause("mode") == "untraced":
             return body
         return [
             f"uint64_t start = trace_unmeasured_begin({self.layer});",
@@ -135,7 +137,7 @@ class Wrapper:
             *self.statement("after"),
             "if (call_is_traced(call))",
             f"    trace_call(call, {self.event()});",
-            "call_end(call);",
+            *(self.statement("end") or ["call_end(call);"]),
         ]
 
     def shortcut_body(self) -> list[str]:
@@ -160,30 +162,63 @@ class Wrapper:
     def with_state(self, body: list[str]) -> list[str]:
         state = self.function.clause("state")
         declaration = [f"{state} kept;", f"{state} *state = &kept;"] if state else []
-        return [*self.find_next(), *declaration, *body, *self.finish]
+        is_used = any("state" in line for line in body)
+        return [*(declaration if is_used else []), *body, *self.finish]
 
     def definition(self, prefix: str, name: str, parameters: list[str], body: list[str]) -> str:
         head = f"{self.function.result}{name}({', '.join(parameters) or 'void'})"
         statements = "".join(f"    {line}\n" for line in body)
-        if not prefix:
-            head = f"{head} EXPORT_AS({self.name});\n{head}"
         return f"\n{prefix}{head}\n{{\n{statements}}}\n"
+
+    def exported(self, parameters: list[str], body: list[str]) -> str:
+        """Two specs may wrap one function. The `stack upper` one is exported, and its next function
+        is the `stack lower` one. Either works without the other."""
+        if self.function.clause("stack") == "lower":
+            export = f"next_{self.name} wrap_{self.name} EXPORT_UNLESS_COVERED({self.name});\n"
+            return self.definition("", f"lower_{self.name}", parameters, body) + export
+        name = f"wrap_{self.name}"
+        head = f"{self.function.result}{name}({', '.join(parameters) or 'void'})"
+        return f"\n{head} EXPORT_AS({self.name});{self.definition('', name, parameters, body)}"
+
+    def gated(self, body: list[str]) -> str:
+        """For a layer that is `usually off`: once it is known to be, a call only jumps on. All
+        names of a function share one body, so the name in the trace must come first."""
+        shared, full = f"body_{self.traced_name()}", f"full_{self.name}"
+        gate, text = f"&open_gates[{self.slot}]", ""
+        if self.name == self.traced_name():
+            parameters = [*self.inner, f"next_{self.name} *next"]
+            text = self.definition("NEVER_INLINE ", shared, parameters, body)
+        slow = [
+            *self.find_next(),
+            f"gate_open_if_off({gate}, next, {self.layer});",
+            self.leave_with(f"{shared}({', '.join([*self.passed, 'next'])})"),
+        ]
+        fast = [
+            f"next_{self.name} *next = __atomic_load_n({gate}, __ATOMIC_RELAXED);",
+            self.leave_with(f"(LIKELY(next) ? next : {full})({', '.join(self.passed)})"),
+        ]
+        text += self.definition("static ", full, self.inner, slow)
+        return text + self.exported(self.inner, fast)
 
     def text(self) -> str:
         """The exported function, after the inner ones that it needs."""
         function = self.function
-        is_unmeasured = function.clause("mode") == "unmeasured"
+        is_unmeasured = function.clause("mode") in ("unmeasured", "untraced")
         body = self.with_state(self.unmeasured_body() if is_unmeasured else self.measured_body())
-        parameters, inner = self.inner, ""
+        head = f"\n{self.next_type()}"
+        if function.clause("stack") == "upper":
+            head += f"next_{self.name} lower_{self.name} MAY_BE_LEFT_OUT;\n"
+        if self.spec.settings.get("usually") == "off":
+            return head + self.gated(body)
+        parameters, inner, body = self.inner, "", [*self.find_next(), *body]
         if function.optional or function.takes_list:
             inner = self.definition("ALWAYS_INLINE ", f"full_{self.name}", parameters, body)
             parameters = [*map(str, function.parameters), "..."]
             body = self.variadic_body(f"full_{self.name}")
         elif function.clause("shortcut"):
             inner = self.definition("NEVER_INLINE ", f"full_{self.name}", parameters, body)
-            body = self.with_state(self.shortcut_body())
-        outer = self.definition("", f"wrap_{self.name}", parameters, body)
-        return f"\n{self.next_type()}{inner}{outer}"
+            body = [*self.find_next(), *self.with_state(self.shortcut_body())]
+        return head + inner + self.exported(parameters, body)
 
 
 class SharedWrapper(Wrapper):
@@ -204,6 +239,7 @@ class SharedWrapper(Wrapper):
         body = [
             f"static const char texts[][{max(map(len, texts)) + 1}] = {{{rows}\n    }};",
             "static uint64_t known[COUNT_OF(texts)];",
+            *self.find_next(),
             *self.with_state(self.measured_body()),
         ]
         name = f"shared_{self.name}"
@@ -212,7 +248,7 @@ class SharedWrapper(Wrapper):
         for number, member in enumerate(self.members):
             call = f"{name}({', '.join([*self.passed, member.caller, str(number)])})"
             entry = [self.leave_with(call)]
-            parts.append(member.definition("", f"wrap_{member.name}", self.inner, entry))
+            parts.append(member.exported(self.inner, entry))
         return "".join(parts)
 
 
@@ -234,7 +270,8 @@ def table(spec: Spec) -> str:
     if anchor := spec.settings.get("copies"):
         return f'LIBRARY({spec.name}_library, "{anchor}", next_names, {count});'
     is_libc = "true" if spec.settings.get("library") == "libc" else "false"
-    return f"""static void *next_addresses[{count}];
+    gates = f", *open_gates[{count}]" if "usually" in spec.settings else ""
+    return f"""static void *next_addresses[{count}]{gates};
 
 FUNCTION_TABLE({spec.name}_functions, next_names, next_addresses, {is_libc});"""
 

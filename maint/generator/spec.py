@@ -9,8 +9,8 @@ from string import Template
 from .shown import MAX_VALUES, Show, Value, parse_show, values_of
 from .source import Line, read_lines
 
-HOOKS = {"shortcut_after", "before", "after", "after_own"}
-CLAUSES = {"only_if", "shortcut", "state", "error", "mode", *HOOKS}
+HOOKS = {"shortcut_after", "before", "after", "after_own", "end"}
+CLAUSES = {"only_if", "shortcut", "state", "error", "mode", "stack", *HOOKS}
 PROTOTYPE = re.compile(
     r"(?P<result>[^(]+?[ *])(?P<names>[\w{},|]+)\((?P<parameters>[^()]*)\);(?P<lets>.*)"
 )
@@ -134,11 +134,11 @@ def family_members(spec: Spec, text: str) -> list[str]:
 
 
 def parse_family(text: str) -> list[dict[str, str]]:
-    """`A, B = a1, b1 | a2, b2`"""
+    """`A, B = a1, b1 | a2, b2`. In a value, + stands for a comma."""
     keys, members = text.split("=", 1)
     names = [key.strip() for key in keys.split(",")]
     return [
-        dict(zip(names, (value.strip() for value in member.split(","))))
+        dict(zip(names, (value.strip().replace("+", ",") for value in member.split(","))))
         for member in members.split("|")
     ]
 
@@ -154,7 +154,7 @@ def start_kind(spec: Spec, line: Line, text: str) -> None:
 def read_line(spec: Spec, line: Line) -> None:
     keyword, rest = line.split_keyword()
     kind = next(reversed(spec.kinds.values()), spec.defaults)
-    if keyword in ("layer", "library", "copies", "bodies", "missing", "traced_prefix"):
+    if keyword in ("layer", "library", "copies", "bodies", "missing", "traced_prefix", "usually"):
         spec.settings[keyword] = rest
     elif keyword == "include":
         spec.includes.append(rest)

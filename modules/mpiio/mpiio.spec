@@ -86,8 +86,10 @@ kind other like file_call
 # ---- Calls that end a non-blocking call. They pass through unless one of its requests is ours.
 
 kind complete like file_call
+    stack   lower
+    shortcut !mpiio_has_requests()
     state   struct completion
-    only_if mpiio_has_requests() && !call_is_inside(call, LAYER_MPIIO) && mpiio_has_request_among(requests, count)
+    only_if !call_is_inside(call, LAYER_MPIIO) && mpiio_has_request_among(requests, count)
     before  statuses = mpiio_before_completion(state, requests, count, statuses, shape)
     after   mpiio_complete(call, state, requests, statuses, shape, done, indices)
     let     count = 1; shape = ONE_STATUS; done = NULL; indices = NULL

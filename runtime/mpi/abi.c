@@ -10,16 +10,35 @@ static uint64_t mpich_status_bytes(const void *status)
     return (uint64_t)(count[1] >> 1) << 32 | count[0];
 }
 
+static bool mpich_status_is_cancelled(const void *status)
+{
+    return ((const int *)status)[1] & 1;
+}
+
 /* MPICH, Intel MPI, MVAPICH and Cray MPICH */
 const struct mpi_abi mpich_abi = {
     .name = "MPICH",
     .handle_size = sizeof(int),
     .status_size = 20,
     .status_error_offset = 16,
+    .status_source_offset = 8,
     .ignored_status = 1,
+    .in_place = UINTPTR_MAX,
+    .any_source = -2,
+    .any_tag = -1,
+    .no_process = -1,
+    .root = -3,
+    .truncated = 14,
+    .error_in_status = 17,
+    .pending = 18,
+    .cartesian = 2,
+    .graph = 1,
+    .status_is_cancelled = mpich_status_is_cancelled,
     .status_bytes = mpich_status_bytes,
     .values = {[MPI_WORLD] = 0x44000000,
                [MPI_SELF] = 0x44000001,
+               [MPI_NO_COMM] = 0x04000000,
+               [MPI_NO_OPERATION] = 0x5800000e,
                [MPI_NO_INFO] = 0x1c000000,
                [MPI_NO_REQUEST] = 0x2c000000,
                [MPI_NO_TYPE] = 0x0c000000,
@@ -35,15 +54,34 @@ static uint64_t open_mpi_status_bytes(const void *status)
     return count;
 }
 
+static bool open_mpi_status_is_cancelled(const void *status)
+{
+    return ((const int *)status)[3];
+}
+
 const struct mpi_abi open_mpi_abi = {
     .name = "Open MPI",
     .handle_size = sizeof(void *),
     .status_size = 24,
     .status_error_offset = 8,
+    .status_source_offset = 0,
     .ignored_status = 0,
+    .in_place = 1,
+    .any_source = -1,
+    .any_tag = -1,
+    .no_process = -2,
+    .root = -4,
+    .truncated = 15,
+    .error_in_status = 18,
+    .pending = 19,
+    .cartesian = 1,
+    .graph = 2,
+    .status_is_cancelled = open_mpi_status_is_cancelled,
     .status_bytes = open_mpi_status_bytes,
     .symbols = {[MPI_WORLD] = "ompi_mpi_comm_world",
                 [MPI_SELF] = "ompi_mpi_comm_self",
+                [MPI_NO_COMM] = "ompi_mpi_comm_null",
+                [MPI_NO_OPERATION] = "ompi_mpi_op_no_op",
                 [MPI_NO_INFO] = "ompi_mpi_info_null",
                 [MPI_NO_REQUEST] = "ompi_request_null",
                 [MPI_NO_TYPE] = "ompi_mpi_datatype_null",

@@ -11,6 +11,8 @@ typedef uintptr_t mpi_handle;
 enum mpi_constant {
     MPI_WORLD,
     MPI_SELF,
+    MPI_NO_COMM,
+    MPI_NO_OPERATION,
     MPI_NO_INFO,
     MPI_NO_REQUEST,
     MPI_NO_TYPE,
@@ -29,7 +31,12 @@ struct mpi_status {
 struct mpi_abi {
     const char *name;
     size_t handle_size, status_size, status_error_offset;
-    uintptr_t ignored_status;
+    size_t status_source_offset; /* the tag follows it */
+    uintptr_t ignored_status, in_place;
+    int any_source, any_tag, no_process, root; /* the last is MPI_ROOT */
+    int truncated, error_in_status, pending;   /* classes of errors */
+    int cartesian, graph;                      /* kinds of topology */
+    bool (*status_is_cancelled)(const void *status);
     uint64_t (*status_bytes)(const void *status);
     mpi_handle values[MPI_CONSTANTS];
     const char *symbols[MPI_CONSTANTS]; /* where constants are addresses of variables */

@@ -1,5 +1,6 @@
 #include "runtime/mpi/library.h"
 
+#include "runtime/mpi/names.h"
 #include "runtime/next.h"
 
 enum { MAX_VERSION_TEXT = 8192 };
@@ -11,18 +12,41 @@ struct mpi_library mpi;
         "PMPI_" #name, offsetof(struct mpi_library, name) \
     }
 
+/* Not pointers to the names, which every process would have to relocate. */
 static const struct {
-    const char *name;
+    char name[32];
     size_t offset;
 } functions[] = {
-    FUNCTION(Bcast),       FUNCTION(Comm_create_keyval),
-    FUNCTION(Comm_dup),    FUNCTION(Comm_free),
-    FUNCTION(Comm_rank),   FUNCTION(Comm_set_attr),
-    FUNCTION(Comm_size),   FUNCTION(Comm_set_errhandler),
-    FUNCTION(Error_class), FUNCTION(Sendrecv),
-    FUNCTION(Type_size_x), FUNCTION(Comm_split),
-    FUNCTION(Iprobe),      FUNCTION(Recv),
+    FUNCTION(Bcast),
+    FUNCTION(Cart_shift),
+    FUNCTION(Cartdim_get),
+    FUNCTION(Comm_create_keyval),
+    FUNCTION(Comm_dup),
+    FUNCTION(Comm_free),
+    FUNCTION(Comm_group),
+    FUNCTION(Comm_rank),
+    FUNCTION(Comm_remote_group),
+    FUNCTION(Comm_set_attr),
+    FUNCTION(Comm_set_errhandler),
+    FUNCTION(Comm_size),
+    FUNCTION(Comm_split),
+    FUNCTION(Comm_test_inter),
+    FUNCTION(Dist_graph_neighbors_count),
+    FUNCTION(Error_class),
+    FUNCTION(Graph_neighbors_count),
+    FUNCTION(Group_free),
+    FUNCTION(Group_size),
+    FUNCTION(Group_translate_ranks),
+    FUNCTION(Initialized),
+    FUNCTION(Iprobe),
+    FUNCTION(Recv),
     FUNCTION(Send),
+    FUNCTION(Sendrecv),
+    FUNCTION(Topo_test),
+    FUNCTION(Type_size_x),
+    FUNCTION(File_get_byte_offset),
+    FUNCTION(File_get_position),
+    FUNCTION(Group_from_session_pset),
 };
 
 /* The standard ABI is another one, even where MPICH or Open MPI provides it. */
@@ -51,7 +75,7 @@ static bool find_everything(const struct mpi_abi *abi)
 {
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         void *address = next_look_up(functions[i].name);
-        if (!address)
+        if (!address && functions[i].offset < offsetof(struct mpi_library, File_get_byte_offset))
             return false;
         memcpy((char *)&mpi + functions[i].offset, &address, sizeof address);
     }
@@ -69,6 +93,8 @@ bool mpi_library_load(void)
     const struct mpi_abi *abi = mpi.abi ? NULL : identify();
     if (abi && find_everything(abi)) {
         mpi.handle_mask = abi->handle_size == sizeof(uint32_t) ? UINT32_MAX : UINTPTR_MAX;
+        if (setting_number(SET_TRACE))
+            mpi_names_fill(abi);
         mpi.abi = abi;
     }
     return mpi.abi;

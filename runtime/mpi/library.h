@@ -31,6 +31,25 @@ struct mpi_library {
     int (*Sendrecv)(const void *, int, mpi_handle, int, int, void *, int, mpi_handle, int, int,
                     mpi_handle, void *);
     int (*Type_size_x)(mpi_handle, int64_t *);
+
+    /* Local queries, for the layers. */
+    int (*Cart_shift)(mpi_handle, int, int, int *, int *);
+    int (*Cartdim_get)(mpi_handle, int *);
+    int (*Comm_group)(mpi_handle, void *);
+    int (*Comm_remote_group)(mpi_handle, void *);
+    int (*Comm_test_inter)(mpi_handle, int *);
+    int (*Dist_graph_neighbors_count)(mpi_handle, int *, int *, int *);
+    int (*Graph_neighbors_count)(mpi_handle, int, int *);
+    int (*Group_free)(void *);
+    int (*Group_size)(mpi_handle, int *);
+    int (*Group_translate_ranks)(mpi_handle, int, const int *, mpi_handle, int *);
+    int (*Initialized)(int *);
+    int (*Topo_test)(mpi_handle, int *);
+
+    /* These may be NULL. */
+    int (*File_get_byte_offset)(void *, int64_t, int64_t *);
+    int (*File_get_position)(void *, int64_t *);
+    int (*Group_from_session_pset)(mpi_handle, const char *, void *);
 };
 
 extern struct mpi_library mpi;
@@ -54,6 +73,16 @@ static inline mpi_handle mpi_handle_at(const void *handles, size_t index)
 static inline int mpi_status_error(const void *status)
 {
     return *(const int *)((const char *)status + mpi.abi->status_error_offset);
+}
+
+static inline int mpi_status_source(const void *status)
+{
+    return *(const int *)((const char *)status + mpi.abi->status_source_offset);
+}
+
+static inline int mpi_status_tag(const void *status)
+{
+    return mpi_status_source((const int *)status + 1);
 }
 
 /* The class of a call's result; 0 for success. */

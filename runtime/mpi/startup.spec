@@ -3,6 +3,8 @@ missing MPI_GENERAL_ERROR
 include "runtime/mpi/job.h"
 include "runtime/trace_control.h"
 
+stack lower
+
 kind init
     mode   unmeasured
     before mpi_job_before_init()
@@ -24,6 +26,7 @@ kind finalize
     int {,P}MPI_Finalize(void);
 
 kind control
+    stack
     mode   unmeasured
     before trace_control(level)
     int {,P}MPI_Pcontrol(int level, ... void *extra);

@@ -163,12 +163,15 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
                                            sizeof(struct rank_cost)) = rank_cost_of(&item);
         else if (item.layer == LAYER_USER)
             regions_add(&profile->regions, &item);
+        else if (item.layer == LAYER_MPI)
+            communication_add(&profile->communication, &item);
         else if (item.layer < LAYER_COUNT)
             add_record(profile, &item, rows[item.record->module]);
     }
     sort_costs(&profile->files);
     sort_costs(&profile->variables);
     regions_finish(&profile->regions, &gaps.names);
+    communication_sort(&profile->communication);
     gaps_describe(&gaps, &profile->notices);
     findings_draw(profile);
     gaps_free(&gaps);
@@ -183,6 +186,7 @@ void profile_free(struct profile *profile)
         buffer_free(&profile->layers[layer].ranks);
     buffer_free(&profile->files);
     buffer_free(&profile->variables);
+    buffer_free(&profile->communication.functions);
     buffer_free(&profile->names);
     buffer_free(&profile->notices);
     findings_free(&profile->findings);

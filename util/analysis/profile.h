@@ -3,6 +3,7 @@
 #define IOSONDE_PROFILE_H
 
 #include "common/index.h"
+#include "util/analysis/communication.h"
 #include "util/analysis/findings.h"
 #include "util/analysis/gaps.h"
 #include "util/analysis/regions.h"
@@ -69,6 +70,7 @@ struct profile {
     struct buffer notices;   /* see gaps_describe */
     struct region_list regions;
     struct findings findings;
+    struct communication communication;
     struct index file_index, variable_index;
 };
 
