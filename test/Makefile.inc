@@ -13,6 +13,7 @@ SCRIPT_TESTS += test/merge.t
 SCRIPT_TESTS += test/reports.t
 SCRIPT_TESTS += test/abi.t
 SCRIPT_TESTS += test/annotations.t
+SCRIPT_TESTS += test/mpi.t
 SCRIPT_TESTS += test/mpiio.t
 SCRIPT_TESTS += test/reduction.t
 SCRIPT_TESTS += test/run.t

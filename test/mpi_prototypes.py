@@ -16,12 +16,12 @@ PREAMBLE = """#include <mpi.h>
 typedef uintptr_t mpi_handle;
 #define IS_POINTER(value) (__builtin_classify_type(value) == __builtin_classify_type((void *)0))
 """
-HANDLE = re.compile(r"MPI_(Comm|Datatype|Errhandler|Group|Info) \w+")
+HANDLE = re.compile(r"MPI_(Comm|Datatype|Errhandler|Group|Info|Op|Request|Session|Win) \w+")
 
 
 def our_prototypes() -> Iterator[tuple[str, list[str]]]:
     """Those that we wrap, and those that we call."""
-    for path in ("modules/mpiio/mpiio.spec", "runtime/mpi/startup.spec"):
+    for path in ("modules/mpi/mpi.spec", "modules/mpiio/mpiio.spec", "runtime/mpi/startup.spec"):
         for function in read_spec(SOURCE / path).functions:
             yield function.name, [parameter.type.strip() for parameter in function.parameters]
     library = (SOURCE / "runtime/mpi/library.h").read_text()
@@ -30,7 +30,7 @@ def our_prototypes() -> Iterator[tuple[str, list[str]]]:
 
 
 def agreement(ours: str, theirs: str) -> str:
-    name = re.findall(r"\w+", theirs)[-1]
+    name = re.findall(r"\w+", theirs.partition("[")[0])[-1]
     if ours == "mpi_handle":
         return f"{int(bool(HANDLE.fullmatch(theirs)))} && sizeof {name} <= sizeof({ours})"
     if "*" not in ours:
@@ -42,7 +42,7 @@ def agreement(ours: str, theirs: str) -> str:
 
 def main() -> None:
     header = dict(
-        re.findall(r"\bint (P?MPI_\w+) ?\(([^()]*)\)", " ".join(sys.stdin.read().split()))
+        re.findall(r"\bint (P?MPIX?_\w+) ?\(([^()]*)\)", " ".join(sys.stdin.read().split()))
     )
     print(PREAMBLE)
     for number, (name, ours) in enumerate(our_prototypes()):

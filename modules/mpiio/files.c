@@ -12,6 +12,24 @@ const struct spool_file *mpiio_file(const struct call *call, void *handle)
     return open ? open->file : file_unnamed(call);
 }
 
+/* MPI aborts, or never returns, if it is asked about an empty view or a sequential file. Asking for
+ * the shared pointer would lock a file, and the answer would not last. */
+uint64_t mpiio_find_offset(void *handle, int64_t position)
+{
+    const struct open_file *open = handle_find(&open_files, (uintptr_t)handle);
+    int64_t offset = -1;
+    if (!open || open->is_sequential || open->has_empty_view || !mpi.File_get_byte_offset ||
+        !mpi.File_get_position)
+        return NO_OFFSET;
+    if (position == SPLIT_POSITION)
+        return open->split_offset;
+    if (position == OWN_POSITION)
+        mpi.File_get_position(handle, &position);
+    if (position >= 0)
+        mpi.File_get_byte_offset(handle, position, &offset);
+    return offset < 0 ? NO_OFFSET : (uint64_t)offset;
+}
+
 static bool has_hints(mpi_handle info)
 {
     return mpi_clean(info) != mpi.constants[MPI_NO_INFO];
@@ -27,7 +45,8 @@ void mpiio_open(struct call *call, mpi_handle comm, const char *path, int mode, 
     frame->lower_bytes[READING] = frame->lower_bytes[WRITING] = 0;
     if (!call_on(call, MODULE_MPIIO, file))
         return;
-    handle_add(&open_files, (uintptr_t)*opened, &(struct open_file){file, *opened},
+    handle_add(&open_files, (uintptr_t)*opened,
+               &(struct open_file){file, *opened, mode & MPI_SEQUENTIAL_MODE, false, NO_OFFSET},
                sizeof(struct open_file));
     mpi.Comm_size(comm, &ranks);
     call_count_open(call);
@@ -60,8 +79,11 @@ void mpiio_delete(struct call *call, const char *path)
     }
 }
 
-void mpiio_set_view(struct call *call, void *handle, mpi_handle info)
+void mpiio_set_view(struct call *call, void *handle, mpi_handle layout, mpi_handle info)
 {
+    struct open_file *open = handle_find(&open_files, (uintptr_t)handle);
+    if (open) /* a call that fails may leave any view */
+        open->has_empty_view = call->error || !mpi_bytes(1, layout);
     if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle))) {
         struct file_calls *calls = file_calls_of(call->target);
         calls->views++;
@@ -84,20 +106,21 @@ void mpiio_other(struct call *call, void *handle, enum file_operation operation)
 }
 
 void mpiio_count_transfer(struct call *call, enum direction direction, enum style style,
-                          uint64_t bytes)
+                          uint64_t bytes, uint64_t offset)
 {
     struct access_styles *styles = access_styles_of(call->target, direction);
     uint64_t *counters[] = {&styles->independent, &styles->collective, &styles->split,
                             &styles->non_blocking};
     ++*counters[style];
     transfer_count(call, direction, bytes, NO_OFFSET);
+    call->moved.offset = offset; /* no counter may depend on whether there is a trace */
 }
 
 void mpiio_transfer(struct call *call, void *handle, enum direction direction, enum style style,
-                    const void *status)
+                    const void *status, uint64_t offset)
 {
     if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle)))
-        mpiio_count_transfer(call, direction, style, mpi.abi->status_bytes(status));
+        mpiio_count_transfer(call, direction, style, mpi.abi->status_bytes(status), offset);
 }
 
 /* MPI may do all the work at the start, so that call can be the slowest. */
@@ -110,8 +133,11 @@ void mpiio_count_start(const struct call *call, enum direction direction, uint64
 }
 
 void mpiio_begin_split(struct call *call, void *handle, enum direction direction, int64_t count,
-                       mpi_handle type)
+                       mpi_handle type, uint64_t offset)
 {
+    struct open_file *open = handle_find(&open_files, (uintptr_t)handle);
+    if (open && !call->error)
+        open->split_offset = offset;
     if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle)))
         mpiio_count_start(call, direction, mpi_bytes(count, type));
 }

@@ -6,13 +6,32 @@
 #include "runtime/call.h"
 #include "runtime/handles.h"
 #include "runtime/mpi/library.h"
+#include "runtime/mpi/names.h"
 
 /* ---- files.c */
 
 struct open_file {
     const struct spool_file *file;
     void *handle;
+    bool is_sequential, has_empty_view;
+    uint64_t split_offset; /* of the split collective call in progress */
 };
+
+struct access {
+    uint64_t offset; /* in the file, of its first byte; only for the trace */
+    struct mpi_status status;
+};
+
+/* For a call that has no offset among its arguments. */
+enum { OWN_POSITION = INT32_MIN, SHARED_POSITION, SPLIT_POSITION };
+
+uint64_t mpiio_find_offset(void *handle, int64_t position);
+
+/* `position` counts the view's elements. */
+ALWAYS_INLINE uint64_t mpiio_locate(const struct call *call, void *handle, int64_t position)
+{
+    return call_is_traced(call) ? mpiio_find_offset(handle, position) : NO_OFFSET;
+}
 
 enum style { STYLE_INDEPENDENT, STYLE_COLLECTIVE, STYLE_SPLIT, STYLE_NON_BLOCKING };
 enum file_operation { FILE_SYNC, FILE_SEEK, FILE_RESIZE, FILE_OTHER };
@@ -22,7 +41,7 @@ void mpiio_open(struct call *call, mpi_handle comm, const char *path, int mode, 
 void mpiio_before_close(struct open_file *closing, void *const *handle);
 void mpiio_close(struct call *call, const struct open_file *closing);
 void mpiio_delete(struct call *call, const char *path);
-void mpiio_set_view(struct call *call, void *handle, mpi_handle info);
+void mpiio_set_view(struct call *call, void *handle, mpi_handle layout, mpi_handle info);
 void mpiio_other(struct call *call, void *handle, enum file_operation operation);
 
 const struct spool_file *mpiio_file(const struct call *call, void *handle);
@@ -35,12 +54,12 @@ static inline void *mpiio_own_status(void *given, struct mpi_status *own)
 }
 
 void mpiio_count_transfer(struct call *call, enum direction direction, enum style style,
-                          uint64_t bytes);
+                          uint64_t bytes, uint64_t offset);
 void mpiio_transfer(struct call *call, void *handle, enum direction direction, enum style style,
-                    const void *status);
+                    const void *status, uint64_t offset);
 void mpiio_count_start(const struct call *call, enum direction direction, uint64_t asked_bytes);
 void mpiio_begin_split(struct call *call, void *handle, enum direction direction, int64_t count,
-                       mpi_handle type);
+                       mpi_handle type, uint64_t offset);
 
 /* ---- requests.c */
 
@@ -58,7 +77,7 @@ enum { FEW_REQUESTS = 8 };
 struct request {
     mpi_handle key;
     const struct spool_file *file;
-    uint64_t asked_bytes;
+    uint64_t asked_bytes, offset;
     enum direction direction;
     int pid; /* a forked child has a copy of the map */
 };
@@ -73,7 +92,7 @@ struct completion {
 };
 
 void mpiio_start(struct call *call, void *handle, enum direction direction, int64_t count,
-                 mpi_handle type, const void *request);
+                 mpi_handle type, const void *request, uint64_t offset);
 bool mpiio_has_request_among(const void *requests, int count);
 /* Returns the statuses to pass to MPI. */
 void *mpiio_before_completion(struct completion *completion, const void *requests, int count,

@@ -5,11 +5,15 @@ missing MPI_GENERAL_ERROR
 include "modules/mpiio/mpiio.h"
 traced_prefix PMPI_ MPI_
 
-show file,path file
-show mpi_handle pointer = mpi_clean(@)
+show file,path,closed file
+show mpi_handle handle mpi_handles = mpi_clean(@)
+show mode named mpi_access_modes
+show whence named mpi_seek_origins
 
 # Each call with an int count, and with MPI-4's large one.
 family C, COUNT = , int | _c, int64_t
+family POINTER, POSITION = , OWN_POSITION | _shared, SHARED_POSITION
+family TOGETHER, JOINT_POSITION = all, OWN_POSITION | ordered, SHARED_POSITION
 family OP, DIRECTION = read, READING | write, WRITING
 
 kind file_call
@@ -30,41 +34,48 @@ kind delete like file_call
     after mpiio_delete(call, path)
     int {,P}MPI_File_delete(const char *path, mpi_handle info);
 
-kind transfer like file_call
-    state  struct mpi_status
-    before status = mpiio_own_status(status, state)
-    after  mpiio_transfer(call, file, direction, style, status)
+kind access like file_call
+    state  struct access
+    before state->offset = mpiio_locate(call, file, offset)
+    let    offset = OWN_POSITION
+
+kind transfer like access
+    before state->offset = mpiio_locate(call, file, offset), status = mpiio_own_status(status, &state->status)
+    after  mpiio_transfer(call, file, direction, style, status, state->offset)
     let    style = STYLE_INDEPENDENT
-    int {,P}MPI_File_${OP}{,_shared}${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *status); \
-        direction = ${DIRECTION}
+    int {,P}MPI_File_${OP}${POINTER}${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *status); \
+        direction = ${DIRECTION}; offset = ${POSITION}
     int {,P}MPI_File_${OP}_at${C}(void *file, int64_t offset, void *buffer, ${COUNT} count, mpi_handle type, void *status); \
         direction = ${DIRECTION}
-    int {,P}MPI_File_${OP}_{all,ordered}${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *status); \
-        direction = ${DIRECTION}; style = STYLE_COLLECTIVE
+    int {,P}MPI_File_${OP}_${TOGETHER}${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *status); \
+        direction = ${DIRECTION}; style = STYLE_COLLECTIVE; offset = ${JOINT_POSITION}
     int {,P}MPI_File_${OP}_at_all${C}(void *file, int64_t offset, void *buffer, ${COUNT} count, mpi_handle type, void *status); \
         direction = ${DIRECTION}; style = STYLE_COLLECTIVE
 
-kind split_begin like file_call
-    after mpiio_begin_split(call, file, direction, count, type)
-    int {,P}MPI_File_${OP}_{all,ordered}_begin${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type); \
-        direction = ${DIRECTION}
+kind split_begin like access
+    after mpiio_begin_split(call, file, direction, count, type, state->offset)
+    int {,P}MPI_File_${OP}_${TOGETHER}_begin${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type); \
+        direction = ${DIRECTION}; offset = ${JOINT_POSITION}
     int {,P}MPI_File_${OP}_at_all_begin${C}(void *file, int64_t offset, void *buffer, ${COUNT} count, mpi_handle type); \
         direction = ${DIRECTION}
 
 kind split_end like transfer
-    let style = STYLE_SPLIT
+    let style = STYLE_SPLIT; offset = SPLIT_POSITION
     int {,P}MPI_File_${OP}_{all,at_all,ordered}_end(void *file, void *buffer, void *status); \
         direction = ${DIRECTION}
 
-kind start like file_call
-    after mpiio_start(call, file, direction, count, type, request)
-    int {,P}MPI_File_i${OP}{,_all,_shared}${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *request); \
+kind start like access
+    after mpiio_start(call, file, direction, count, type, request, state->offset)
+    int {,P}MPI_File_i${OP}${POINTER}${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *request); \
+        direction = ${DIRECTION}; offset = ${POSITION}
+    int {,P}MPI_File_i${OP}_all${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *request); \
         direction = ${DIRECTION}
     int {,P}MPI_File_i${OP}_at{,_all}${C}(void *file, int64_t offset, void *buffer, ${COUNT} count, mpi_handle type, void *request); \
         direction = ${DIRECTION}
 
 kind view like file_call
-    after mpiio_set_view(call, file, info)
+    after mpiio_set_view(call, file, layout, info)
+    show  displacement named mpi_displacements
     int {,P}MPI_File_set_view(void *file, int64_t displacement, mpi_handle element, mpi_handle layout, const char *representation, mpi_handle info);
 
 kind other like file_call

@@ -9,15 +9,15 @@
 struct handle_map mpiio_requests;
 
 void mpiio_start(struct call *call, void *handle, enum direction direction, int64_t count,
-                 mpi_handle type, const void *request)
+                 mpi_handle type, const void *request, uint64_t offset)
 {
     const struct spool_file *file = mpiio_file(call, handle);
     if (!call_on(call, MODULE_MPIIO, file))
         return;
     mpi_handle key = mpi_handle_at(request, 0);
-    struct request started = {key, file, mpi_bytes(count, type), direction, process->pid};
+    struct request started = {key, file, mpi_bytes(count, type), offset, direction, process->pid};
     if (key == mpi.constants[MPI_NO_REQUEST]) {
-        mpiio_count_transfer(call, direction, STYLE_NON_BLOCKING, started.asked_bytes);
+        mpiio_count_transfer(call, direction, STYLE_NON_BLOCKING, started.asked_bytes, offset);
         return;
     }
     handle_add(&mpiio_requests, key, &started, sizeof started);
@@ -83,7 +83,8 @@ static void count_end(struct call *outer, const struct request *request, const v
         file_calls_of(call.target)->unconfirmed += !status;
         mpiio_count_transfer(&call, request->direction, STYLE_NON_BLOCKING,
                              status ? min_u64(mpi.abi->status_bytes(status), request->asked_bytes)
-                                    : request->asked_bytes);
+                                    : request->asked_bytes,
+                             request->offset);
     } else {
         call_count_failure(&call);
     }

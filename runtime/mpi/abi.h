@@ -21,7 +21,7 @@ enum mpi_constant {
     MPI_CONSTANTS
 };
 
-enum { MPI_OK = 0, MPI_GENERAL_ERROR = 16 };
+enum { MPI_OK = 0, MPI_GENERAL_ERROR = 16, MPI_SEQUENTIAL_MODE = 256 };
 
 /* Large enough for any implementation's MPI_Status. */
 struct mpi_status {
@@ -33,9 +33,9 @@ struct mpi_abi {
     size_t handle_size, status_size, status_error_offset;
     size_t status_source_offset; /* the tag follows it */
     uintptr_t ignored_status, in_place;
-    int any_source, any_tag, no_process, root; /* the last is MPI_ROOT */
-    int truncated, error_in_status, pending;   /* classes of errors */
-    int cartesian, graph;                      /* kinds of topology */
+    int any_source, no_process, root;        /* the last is MPI_ROOT */
+    int truncated, error_in_status, pending; /* classes of errors */
+    int cartesian, graph;                    /* kinds of topology */
     bool (*status_is_cancelled)(const void *status);
     uint64_t (*status_bytes)(const void *status);
     mpi_handle values[MPI_CONSTANTS];

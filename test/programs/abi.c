@@ -13,6 +13,8 @@ static void check_constants(void)
     const mpi_handle real[MPI_CONSTANTS] = {
         [MPI_WORLD] = (mpi_handle)MPI_COMM_WORLD,
         [MPI_SELF] = (mpi_handle)MPI_COMM_SELF,
+        [MPI_NO_COMM] = (mpi_handle)MPI_COMM_NULL,
+        [MPI_NO_OPERATION] = (mpi_handle)MPI_NO_OP,
         [MPI_NO_INFO] = (mpi_handle)MPI_INFO_NULL,
         [MPI_NO_REQUEST] = (mpi_handle)MPI_REQUEST_NULL,
         [MPI_NO_TYPE] = (mpi_handle)MPI_DATATYPE_NULL,
@@ -24,6 +26,37 @@ static void check_constants(void)
                                             : abi->values[i]));
     REQUIRE(MPI_OK == MPI_SUCCESS);
     REQUIRE(MPI_GENERAL_ERROR == MPI_ERR_OTHER || MPI_GENERAL_ERROR == MPI_ERR_INTERN);
+}
+
+static void check_numbers(void)
+{
+    REQUIRE(abi->in_place == (uintptr_t)MPI_IN_PLACE);
+    REQUIRE(abi->any_source == MPI_ANY_SOURCE);
+    REQUIRE(abi->no_process == MPI_PROC_NULL);
+    REQUIRE(abi->root == MPI_ROOT);
+    REQUIRE(abi->truncated == MPI_ERR_TRUNCATE);
+    REQUIRE(abi->error_in_status == MPI_ERR_IN_STATUS);
+    REQUIRE(abi->pending == MPI_ERR_PENDING);
+    REQUIRE(abi->cartesian == MPI_CART);
+    REQUIRE(abi->graph == MPI_GRAPH);
+    REQUIRE(abi->status_source_offset == offsetof(MPI_Status, MPI_SOURCE));
+    REQUIRE(abi->status_source_offset + sizeof(int) == offsetof(MPI_Status, MPI_TAG));
+    REQUIRE(MPI_SEQUENTIAL_MODE == MPI_MODE_SEQUENTIAL);
+}
+
+#ifdef OPEN_MPI
+#define HANDLE(name, mpich, symbol) \
+    require((void *)(name) == dlsym(RTLD_DEFAULT, symbol), #name, __LINE__);
+#define CONSTANT(table, name, mpich, open_mpi) require((name) == (open_mpi), #name, __LINE__);
+#else
+#define HANDLE(name, mpich, symbol) require((unsigned)(name) == (mpich), #name, __LINE__);
+#define CONSTANT(table, name, mpich, open_mpi) require((name) == (mpich), #name, __LINE__);
+#endif
+#define FLAG CONSTANT
+
+static void check_names(void)
+{
+#include "runtime/mpi/names.def"
 }
 
 static void check_sizes(void)
@@ -46,6 +79,7 @@ static void check_status(void)
         memset(&status, 0x55, sizeof status);
         MUST(MPI_Status_set_elements_x(&status, MPI_INT, count));
         MUST(MPI_Status_set_cancelled(&status, count & 1));
+        REQUIRE(abi->status_is_cancelled(&status) == (count & 1));
         REQUIRE(abi->status_bytes(&status) == (uint64_t)count * sizeof(int));
     }
 }
@@ -54,6 +88,8 @@ int main(void)
 {
     start_mpi(MPI_THREAD_SINGLE);
     check_constants();
+    check_numbers();
+    check_names();
     check_sizes();
     check_status();
     return MPI_Finalize();

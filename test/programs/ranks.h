@@ -25,6 +25,9 @@ static inline void require(int holds, const char *condition, int line)
 /* Prints a line for expect_listed, about the file of that name in any directory. */
 #define EXPECT(name, format, ...) (rank ? 0 : printf("*/%s " format "\n", name, __VA_ARGS__))
 
+/* See far_ranks.c. The first 200 are dense. */
+#define FAR_RANK(number) ((number) < 200 ? (number) : (number)*1999)
+
 static inline void start_mpi(int threading)
 {
     int provided = MPI_THREAD_SINGLE;
