@@ -340,7 +340,7 @@ int main(int count, char **words)
     if (!strcmp(words[1], "in_session"))
         return in_session();
 #endif
-    start_mpi();
+    start_mpi(MPI_THREAD_SINGLE);
     next = (rank + 1) % ranks;
     previous = (rank + ranks - 1) % ranks;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)

@@ -175,7 +175,7 @@ static void play_round(int round)
 
 int main(int count, char **words)
 {
-    start_mpi();
+    start_mpi(MPI_THREAD_SINGLE);
     REQUIRE(count == 3 && ranks >= 4 && ranks <= MOST_RANKS);
     seed = (unsigned)strtoul(words[1], NULL, 10);
     int rounds = (int)strtol(words[2], NULL, 10);
