@@ -75,7 +75,7 @@ for mpi in mpich openmpi; do
     '
 
     test_expect_success "$needs" "$mpi: the matrix is exact with many peers" '
-        record peers 1 LD_PRELOAD="$LIBRARY:$HERE/far_ranks.$mpi" "$HERE/comm.$mpi" many_peers &&
+        record peers 1 LD_PRELOAD="$LIBRARY:../far_ranks.$mpi" "$HERE/comm.$mpi" many_peers &&
         matrix_is_expected
     '
 

@@ -6,7 +6,13 @@
 #include "util/summary.h"
 #include "util/table.h"
 
-enum { MOST_FILES = 6, MOST_VARIABLES = 3, MOST_REGIONS = 8, MOST_FUNCTIONS = 4, LONGEST_COMMAND = 170 };
+enum {
+    MOST_FILES = 6,
+    MOST_VARIABLES = 3,
+    MOST_REGIONS = 8,
+    MOST_FUNCTIONS = 4,
+    LONGEST_COMMAND = 170
+};
 
 #define LAYERS_FROM_TOP(layer, profile)              \
     for (enum layer layer = LAYER_COUNT; (layer)--;) \

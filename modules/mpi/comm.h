@@ -54,6 +54,7 @@ struct communicator {
     uint64_t children;           /* the calls so far that made something from it */
     const struct members *peers; /* the remote group, or the only one */
     const struct members *local;
+    uint64_t order; /* of the call that made it */
     int rank;
     bool is_inter;
 };
@@ -136,7 +137,7 @@ enum request_flags {
     PERSISTENT = 8,
     PARTITIONED = 16,
     BEING_CANCELLED = 32,
-    MAY_LACK_STATUS = 64,
+    LACKS_STATUS = 64,
 };
 
 /* A request, or a message that a probe has matched. */

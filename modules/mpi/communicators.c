@@ -101,6 +101,7 @@ void comm_create(struct call *call, struct communicator *made, mpi_handle parent
     struct operation operation;
     comm_begin(call, &operation);
     operation.comm_id = made->id;
+    made->order = operation.order;
     comm_post(call, &operation, 0, request);
 }
 

@@ -86,10 +86,10 @@ kind send_and_receive like receive
         int source, int recvtag, mpi_handle comm, void *status); \
         out = ENVELOPE(count, type, dest, sendtag); in = ENVELOPE(count, type, source, recvtag)
 
-# MPICH 4.0 leaves the status of these empty.
+# The status that MPICH gives for these is left over from another request.
 kind send_and_post like send
     let out = ENVELOPE(sendcount, sendtype, dest, sendtag); in = ENVELOPE(recvcount, recvtype, source, recvtag)
-    let flags = MAY_LACK_STATUS
+    let flags = mpi.abi == &mpich_abi ? LACKS_STATUS : 0
     int {,P}MPI_Isendrecv${C}(const void *sendbuf, ${COUNT} sendcount, mpi_handle sendtype, int dest, int sendtag, \
         void *recvbuf, ${COUNT} recvcount, mpi_handle recvtype, int source, int recvtag, mpi_handle comm, void *request);
     int {,P}MPI_Isendrecv_replace${C}(void *buffer, ${COUNT} count, mpi_handle type, int dest, int sendtag, \
@@ -309,6 +309,7 @@ kind synchronise_with_one like synchronise
 kind copy like counted
     state struct communicator
     after comm_create(COUNTED(OWN_NAME), state, comm, birth, label, created, request)
+    show  +order unsigned = state->order
     show  +new_comm_id unsigned = state->id
     show  +new_rank signed = state->rank
     show  +new_size signed = state->local->size

@@ -148,18 +148,12 @@ static void trace_end(const struct call *call, const struct pending *pending, bo
 
 #define RECEIVE_VALUES " -:result u+comm_id u+order n+from n+received_tag u+received"
 
-/* An empty status cannot be told from one of an empty message, so neither is trusted. */
-static bool is_filled_in(const struct pending *pending, const void *status)
-{
-    return status && (!(pending->flags & MAY_LACK_STATUS) || mpi.abi->status_bytes(status));
-}
-
 /* Without a status it counts what was asked for. That is exact for a partitioned receive. */
 static void end_receive(struct call *call, const struct pending *pending, const void *status)
 {
     struct operation ended = operation_of(pending);
     bool is_known = pending->flags & PARTITIONED || ended.from == NO_PEER;
-    bool is_confirmed = is_known || is_filled_in(pending, status);
+    bool is_confirmed = is_known || status;
     call->target = target_for(call->target.thread, MODULE_MPI, pending->function);
     if (is_confirmed && !is_known)
         comm_read_status(&ended, status);
@@ -184,8 +178,8 @@ static void deactivate(const struct awaited *awaited)
 /* The program may be cancelling it in another thread, so for a receive only the status knows. */
 static bool was_cancelled(const struct pending *pending, const void *status)
 {
-    bool can_tell = (pending->flags & (RECEIVES | PARTITIONED | MAY_LACK_STATUS)) == RECEIVES &&
-                    pending->peer != NO_PEER;
+    bool can_tell =
+        (pending->flags & (RECEIVES | PARTITIONED)) == RECEIVES && pending->peer != NO_PEER;
     if (!status)
         return pending->flags & BEING_CANCELLED;
     return (can_tell || pending->flags & BEING_CANCELLED) && mpi.abi->status_is_cancelled(status);
@@ -195,6 +189,7 @@ static void end_request(const struct call *outer, const struct awaited *awaited,
                         int error)
 {
     struct call call = effect_at(outer, outer->end);
+    status = awaited->was.flags & LACKS_STATUS ? NULL : status;
     bool is_cancelled = was_cancelled(&awaited->was, status);
     call.error = error;
     deactivate(awaited);

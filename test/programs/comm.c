@@ -91,13 +91,16 @@ static void start_twice(int sent, int received)
 #define NEWER_FORMS(...)
 #endif
 
-#define EACH_FORM(name, immediate, sent, received, ...) \
-    MUST(MPI_##name(__VA_ARGS__));                      \
-    expect("MPI_" #name, 4, sent, received);            \
-    MUST(MPI_##immediate(__VA_ARGS__, &request));       \
-    await();                                            \
-    expect("MPI_" #immediate, 4, sent, received);       \
-    NEWER_FORMS(name, sent, received, __VA_ARGS__)
+#define OLDER_FORMS(name, immediate, sent, received, ...) \
+    MUST(MPI_##name(__VA_ARGS__));                        \
+    expect("MPI_" #name, 4, sent, received);              \
+    MUST(MPI_##immediate(__VA_ARGS__, &request));         \
+    await();                                              \
+    expect("MPI_" #immediate, 4, sent, received)
+
+#define EACH_FORM(name, immediate, ...)        \
+    OLDER_FORMS(name, immediate, __VA_ARGS__); \
+    NEWER_FORMS(name, __VA_ARGS__)
 
 static const int counts[] = {1, 2, 3, 4}, places[] = {0, 10, 20, 30};
 
@@ -113,7 +116,8 @@ static void rooted(void)
     EACH_FORM(Gather, Igather, 8, 8, own, 2, elsewhere, in, 2, at_root, 1, WORLD);
     EACH_FORM(Gatherv, Igatherv, 10, 10, own, rank + 1, elsewhere, in, root_counts, places, at_root,
               1, WORLD);
-    EACH_FORM(Scatter, Iscatter, 8, 8, in, 2, at_root, own, 2, elsewhere, 1, WORLD);
+    /* MPICH 4.0 cannot start an MPI_Scatter_init twice. */
+    OLDER_FORMS(Scatter, Iscatter, 8, 8, in, 2, at_root, own, 2, elsewhere, 1, WORLD);
     EACH_FORM(Scatterv, Iscatterv, 10, 10, in, root_counts, places, at_root, own, rank + 1,
               elsewhere, 1, WORLD);
 }
@@ -162,7 +166,7 @@ static void known(void)
     neighborhoods();
     expect("MPI_Comm_dup", 0, 0, 0);
 #if MPI_VERSION >= 4
-    expect("MPI_Start", 19 * 2 * 4, started_sent, started_received);
+    expect("MPI_Start", 18 * 2 * 4, started_sent, started_received);
 #endif
 }
 
@@ -257,7 +261,7 @@ static void errors(void)
     TRY(MPI_Send(out, 1, MPI_INT, 0, 0, MPI_COMM_NULL));
     TRY(MPI_Irecv(in, 1, MPI_INT, 0, -7, WORLD, &request));
     TRY(MPI_Bcast(in, 1, MPI_INT, 99, WORLD));
-    TRY(MPI_Neighbor_allgather(out, 1, MPI_INT, in, 1, MPI_INT, MPI_COMM_NULL));
+    TRY(MPI_Allgather(out, 1, MPI_INT, in, 1, MPI_DATATYPE_NULL, WORLD));
     TRY(MPI_Put(out, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_WIN_NULL));
     TRY(MPI_Wait(NULL, MPI_STATUS_IGNORE));
     TRY(MPI_Waitall(-1, two, ignored));
