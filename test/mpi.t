@@ -85,6 +85,10 @@ for mpi in mpich openmpi; do
         test_cmp alone results
     '
 
+    test_expect_success "$needs" "$mpi: threads that use requests at once" '
+        check_part 1 threads && pairs_are 1200
+    '
+
     # Three ranks wait a second for the fourth.
     test_expect_success "$needs" "$mpi: communication is not I/O" '
         check_part 4 with_files && pairs_are 4 &&

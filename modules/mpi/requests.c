@@ -47,6 +47,8 @@ void comm_post(struct call *call, struct operation *operation, unsigned flags, c
         count_start(call, operation, flags);
     if (!request)
         return;
+    if (operation->from == NO_PEER && !(flags & PERSISTENT))
+        flags &= ~RECEIVES; /* it may share its handle with sends */
     struct pending pending = {flags & PERSISTENT ? 0 : order_to_follow(operation, flags),
                               operation->comm_id,
                               operation->sent,
@@ -168,11 +170,13 @@ static void end_receive(struct call *call, const struct pending *pending, const 
                         (uint64_t)ended.received_tag, ended.received));
 }
 
-static void deactivate(const struct awaited *awaited)
+/* False if that was done already: requests that MPI finished at once may all have one handle. */
+static bool deactivate(const struct awaited *awaited)
 {
     uint64_t expected = awaited->was.order;
     __atomic_compare_exchange_n(&awaited->kept->order, &expected, 0, false, __ATOMIC_RELAXED,
                                 __ATOMIC_RELAXED);
+    return expected;
 }
 
 /* The program may be cancelling it in another thread, so for a receive only the status knows. */
@@ -192,7 +196,8 @@ static void end_request(const struct call *outer, const struct awaited *awaited,
     status = awaited->was.flags & LACKS_STATUS ? NULL : status;
     bool is_cancelled = was_cancelled(&awaited->was, status);
     call.error = error;
-    deactivate(awaited);
+    if (!deactivate(awaited) && !(awaited->was.flags & RECEIVES))
+        return;
     if (awaited->was.flags & RECEIVES && !is_cancelled && comm_has_moved(error))
         end_receive(&call, &awaited->was, status);
     else

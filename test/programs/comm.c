@@ -1,4 +1,5 @@
 /* Communication whose counters are known. Rank 0 prints them, summed over the four ranks. */
+#include <pthread.h>
 #include <string.h>
 
 #include "ranks.h"
@@ -311,6 +312,30 @@ static void with_files(void)
     SAYS("MPI_*", "MPI_CALLS=16 MPI_BYTES_SENT=32 MPI_BYTES_RECEIVED=32");
 }
 
+/* Each thread has its own tag, and MPI hands the same request handles to all of them. */
+static void *talk(void *argument)
+{
+    int tag = *(const int *)argument, buffer[100];
+    for (int i = 0; i < 300; i++) {
+        MPI_Request both[2];
+        MUST(MPI_Irecv(buffer, 100, MPI_INT, MPI_ANY_SOURCE, tag, WORLD, &both[0]));
+        MUST(MPI_Isend(out, i % 100, MPI_INT, rank, tag, WORLD, &both[1]));
+        MUST(MPI_Waitall(2, both, (MPI_Status[2]){0}));
+    }
+    return NULL;
+}
+
+static void threads(void)
+{
+    pthread_t talkers[4];
+    for (int i = 0; i < 4; i++)
+        REQUIRE(!pthread_create(&talkers[i], NULL, talk, (void *)&counts[i]));
+    for (int i = 0; i < 4; i++)
+        pthread_join(talkers[i], NULL);
+    expect("MPI_Isend", 1200, 12 * 4950, 0);
+    expect("MPI_Irecv", 1200, 0, 12 * 4950);
+}
+
 /* On one rank, with far_ranks.c. */
 static void many_peers(void)
 {
@@ -331,6 +356,7 @@ int main(int count, char **words)
         void (*run)(void);
     } parts[] = {
         {"known", known},
+        {"threads", threads},
         {"across_groups", across_groups},
         {"errors", errors},
         {"with_files", with_files},
@@ -344,7 +370,7 @@ int main(int count, char **words)
     if (!strcmp(words[1], "in_session"))
         return in_session();
 #endif
-    start_mpi(MPI_THREAD_SINGLE);
+    start_mpi(strcmp(words[1], "threads") ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE);
     next = (rank + 1) % ranks;
     previous = (rank + ranks - 1) % ranks;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
