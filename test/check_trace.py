@@ -7,7 +7,8 @@ import sys
 from collections import Counter, defaultdict
 
 PREFIXES = {"posix": "POSIX", "stdio": "STDIO", "mpiio": "MPIIO"}
-SIZE_RANGES = "0_100 100_1K 1K_10K 10K_100K 100K_1M 1M_4M 4M_10M 10M_100M 100M_1G 1G_PLUS".split()
+SIZE_RANGES = """0_100 100_1K 1K_10K 10K_100K 100K_1M 1M_4M 4M_10M 10M_100M 100M_1G
+1G_PLUS""".split()  # noqa: SIM905
 SIZE_ENDS = [100, 1 << 10, 10 << 10, 100 << 10, 1 << 20, 4 << 20, 10 << 20, 100 << 20, 1 << 30]
 DONE = {"read": "READ", "write": "WRITTEN"}
 BY_FUNCTION = {

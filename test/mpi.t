@@ -91,7 +91,7 @@ for mpi in mpich openmpi; do
 
     # Three ranks wait a second for the fourth.
     test_expect_success "$needs" "$mpi: communication is not I/O" '
-        check_part 4 with_files && pairs_are 4 &&
+        check_part 4 with_files && pairs_are 4 && trace_is_consistent job.iosonde &&
         summary_holds "s[\"communication\"][\"bytes_sent\"] == 32 and
             s[\"communication\"][\"seconds\"] > 1 and
             s[\"rank_busy_seconds\"][\"most\"] <= sum(

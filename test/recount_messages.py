@@ -7,18 +7,17 @@ from collections import Counter
 
 sys.dont_write_bytecode = True
 
+from check_trace import SIZE_ENDS, SIZE_RANGES  # noqa: E402
 from pair_messages import Event, mpi_events  # noqa: E402
 
 UNCOUNTED = ("MPI_Init", "MPI_Finalize", "MPI_Session_")
-RANGES = "0_100 100_1K 1K_10K 10K_100K 100K_1M 1M_4M 4M_10M 10M_100M 100M_1G".split()  # noqa: SIM905
-ENDS = [100, 1 << 10, 10 << 10, 100 << 10, 1 << 20, 4 << 20, 10 << 20, 100 << 20, 1 << 30]
 NOT_FROM_EVENTS = ("F_", "RANKS", "FASTEST", "SLOWEST")
 
 Counts = Counter[tuple[str, str]]  # by function or rank, and counter
 
 
 def add_transfer(counts: Counts, function: str, calls: str, done: str, size: int) -> None:
-    bucket = next((name for name, end in zip(RANGES, ENDS) if size <= end), "1G_PLUS")
+    bucket = SIZE_RANGES[sum(size > end for end in SIZE_ENDS)]
     counts[function, calls] += 1
     counts[function, f"BYTES_{done}"] += size
     counts[function, f"SIZE_{done}_{bucket}"] += 1

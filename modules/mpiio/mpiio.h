@@ -100,5 +100,6 @@ void *mpiio_before_completion(struct completion *completion, const void *request
 void mpiio_complete(struct call *call, struct completion *completion, const void *requests,
                     const void *statuses, enum status_shape shape, const int *done,
                     const int *indices);
+void mpiio_end_completion(struct call *call, const struct completion *completion);
 
 #endif

@@ -103,6 +103,7 @@ kind complete like file_call
     only_if !call_is_inside(call, LAYER_MPIIO) && mpiio_has_request_among(requests, count)
     before  statuses = mpiio_before_completion(state, requests, count, statuses, shape)
     after   mpiio_complete(call, state, requests, statuses, shape, done, indices)
+    end     mpiio_end_completion(call, state)
     let     count = 1; shape = ONE_STATUS; done = NULL; indices = NULL
     int {,P}MPI_Wait(void *requests, void *statuses);
     int {,P}MPI_Test(void *requests, int *flag, void *statuses);

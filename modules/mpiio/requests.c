@@ -92,16 +92,22 @@ static void count_end(struct call *outer, const struct request *request, const v
     outer->bytes[request->direction] += call.bytes[request->direction];
 }
 
-/* The time of a call that also waits for messages cannot be called I/O. */
+/* The time of a call that also waits for messages cannot be called I/O. Its event still has it. */
+static uint64_t start_of_io(const struct call *call, const struct completion *completion)
+{
+    return completion->has_only_files ? call->start : call->end;
+}
+
 static void count_wait(struct call *call, const struct completion *completion)
 {
     const struct request *first = NULL;
     for (size_t i = 0; !first && i < completion->count; i++)
         first = completion->taken[i].key ? &completion->taken[i] : NULL;
-    if (!completion->has_only_files)
-        call->start = call->end;
-    if (first && call_on(call, MODULE_MPIIO, first->file))
-        transfer_count_time(call, first->direction);
+    if (!first || !call_on(call, MODULE_MPIIO, first->file))
+        return;
+    struct call timed = *call;
+    timed.start = start_of_io(call, completion);
+    transfer_count_time(&timed, first->direction);
 }
 
 /* Where there is a status for each request, so is there an error. */
@@ -146,6 +152,12 @@ void mpiio_complete(struct call *call, struct completion *completion, const void
     }
     if (completion->count > FEW_REQUESTS)
         sys_release(completion->taken, memory_size(completion->count));
+}
+
+void mpiio_end_completion(struct call *call, const struct completion *completion)
+{
+    call->start = start_of_io(call, completion);
+    call_end(call);
 }
 
 static void count_unfinished(void)
