@@ -63,6 +63,13 @@ ALWAYS_INLINE bool descriptor_is_watched(int fd)
            (state == DESCRIPTOR_UNKNOWN && descriptor_classify(fd) != DESCRIPTOR_OTHER);
 }
 
+/* Negative if the stream has none. open_memstream leaves _fileno as malloc gave it. */
+ALWAYS_INLINE int descriptor_of_stream(const FILE *stream)
+{
+    enum { IS_FILE_BUFFER = 0x2000 };
+    return LIKELY(stream->_flags & IS_FILE_BUFFER) ? stream->_fileno : -1;
+}
+
 struct call;
 
 /* During an update. A descriptor that is no file gives file_unnamed. */

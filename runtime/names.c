@@ -153,6 +153,16 @@ static void remember_directory(const struct lookup *lookup, struct spool_file *k
         trust(lookup, known);
 }
 
+/* Ends a link's target, without the mark that /proc puts on a file that has lost its name. */
+static size_t without_deleted_mark(char *target, size_t size)
+{
+    static const char mark[] = " (deleted)";
+    target[size] = '\0';
+    if (text_ends_with(target, mark))
+        target[size -= strlen(mark)] = '\0';
+    return size;
+}
+
 /* If paths->resolved is a symlink, returns the size of its target, which is in paths->link. */
 static size_t read_link(struct lookup *lookup, bool is_last)
 {
@@ -163,8 +173,11 @@ static size_t read_link(struct lookup *lookup, bool is_last)
         return 0;
     long size = SYS(SYS_readlinkat, AT_FDCWD, paths->resolved, paths->link, PATH_MAX - 1);
     lookup->is_plain = size == -EINVAL;
-    if (lookup->is_plain && !is_last && !text_starts_with(paths->resolved, "/proc/"))
+    bool is_in_proc = text_starts_with(paths->resolved, "/proc/");
+    if (lookup->is_plain && !is_last && !is_in_proc)
         remember_directory(lookup, known);
+    if (size > 0 && is_in_proc)
+        size = (long)without_deleted_mark(paths->link, (size_t)size);
     return size > 0 && lookup->links++ < MAX_LINKS ? (size_t)size : 0;
 }
 
@@ -221,16 +234,10 @@ static bool resolve(struct lookup *lookup, const char *rest, enum last_link last
 /* Writes the path of an open file, and returns its size, or 0. */
 static size_t read_descriptor_path(int fd, char *path)
 {
-    static const char deleted[] = " (deleted)";
     char link[48];
     snprintf(link, sizeof link, "/proc/thread-self/fd/%d", fd);
     long size = SYS(SYS_readlinkat, AT_FDCWD, link, path, PATH_MAX - 1);
-    if (size <= 0 || *path != '/')
-        return 0;
-    path[size] = '\0';
-    if (text_ends_with(path, deleted))
-        path[size -= (long)strlen(deleted)] = '\0';
-    return (size_t)size;
+    return size > 0 && *path == '/' ? without_deleted_mark(path, (size_t)size) : 0;
 }
 
 const struct spool_file *file_behind(const struct call *call, int fd)

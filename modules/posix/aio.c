@@ -46,6 +46,16 @@ static void credit_opener(struct call *call, const struct pending *request)
     call->bytes[request->direction] = 0;
 }
 
+/* Under O_APPEND a write ignores its offset. The file's size tells where it went. */
+static uint64_t offset_of(const struct pending *request, uint64_t bytes)
+{
+    struct descriptor *descriptor = descriptor_at(request->fd);
+    bool appends = request->direction == WRITING && descriptor && descriptor->appends &&
+                   descriptor->file == request->file;
+    return appends ? posix_ask_offset(descriptor, request->fd, WRITING, bytes, AT_END)
+                   : request->offset;
+}
+
 /* Within `outer`'s update. `result` is a count of bytes, or -errno. */
 static void count_end(struct call *outer, const struct pending *request, int64_t result)
 {
@@ -55,7 +65,7 @@ static void count_end(struct call *outer, const struct pending *request, int64_t
     call.error = result < 0 ? (int)-result : 0;
     if (call_on(&call, MODULE_POSIX, request->file)) {
         posix_count_transfer(&call, request->direction, (uint64_t)result, request->addresses,
-                             request->offset, request->file->block_size);
+                             offset_of(request, (uint64_t)result), request->file->block_size);
         credit_opener(&call, request);
     } else {
         call_count_failure(&call);

@@ -122,7 +122,7 @@ void posix_fcntl(struct call *call, int result, int fd, int command, long argume
 
 bool posix_stream_is_file(const FILE *stream)
 {
-    return stream->_fileno >= 0 && descriptor_is_watched(stream->_fileno);
+    return descriptor_of_stream(stream) >= 0 && descriptor_is_watched(stream->_fileno);
 }
 
 void posix_fileno(struct call *call, int fd)

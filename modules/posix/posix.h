@@ -115,7 +115,8 @@ struct syscall_state {
     struct aio_batch batch;
 };
 
-bool posix_syscall_matters(const struct call *call, long number, long first_argument);
+bool posix_syscall_matters(const struct call *call, long number, long first_argument,
+                           long second_argument);
 void posix_before_syscall(long number, const long *arguments, struct syscall_state *state);
 void posix_after_syscall(struct call *call, long result, long number, const long *arguments,
                          const struct syscall_state *state);

@@ -364,7 +364,7 @@ kind aio_result
 kind syscall
     show  number named system_calls
     mode    always
-    only_if posix_syscall_matters(call, number, a)
+    only_if posix_syscall_matters(call, number, a, b)
     state   struct syscall_state
     before  posix_before_syscall(number, (const long[]){a, b, c}, state)
     after   posix_after_syscall(call, result, number, (const long[]){a, b, c, d, e, f}, state)

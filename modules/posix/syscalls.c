@@ -4,7 +4,8 @@
 #include "common/sys.h"
 #include "modules/posix/posix.h"
 
-bool posix_syscall_matters(const struct call *call, long number, long first_argument)
+bool posix_syscall_matters(const struct call *call, long number, long first_argument,
+                           long second_argument)
 {
     switch (number) {
     case SYS_read:
@@ -22,6 +23,8 @@ bool posix_syscall_matters(const struct call *call, long number, long first_argu
     case SYS_fdatasync:
     case SYS_getdents64:
         return descriptor_is_watched((int)first_argument);
+    case SYS_fcntl:
+        return posix_fcntl_matters((int)first_argument, (int)second_argument);
     case SYS_io_submit:
     case SYS_io_getevents:
     case SYS_io_uring_setup:
@@ -79,6 +82,8 @@ static bool after_descriptor_call(struct call *call, long result, long number, c
                     posix_write_offset(offset, number == SYS_pwritev2 ? (int)word[5] : 0));
     else if (number == SYS_sendfile)
         posix_copy(call, result, (int)word[1], (void *)word[2], fd, NULL);
+    else if (number == SYS_fcntl)
+        posix_fcntl(call, (int)result, fd, (int)word[1], word[2]);
     else if (number == SYS_lseek)
         posix_seek(call, result, fd);
     else if (number == SYS_fsync || number == SYS_fdatasync)

@@ -55,7 +55,7 @@ void stdio_adopt(struct call *call, FILE *stream, int fd, const char *mode)
 
 void stdio_before_close(struct stream_use *use, FILE *stream)
 {
-    int fd = stream->_fileno;
+    int fd = descriptor_of_stream(stream);
     struct descriptor *descriptor = descriptor_at(fd);
     *use = (struct stream_use){0};
     if (descriptor && descriptor->stream == stream) {

@@ -212,7 +212,8 @@ uint64_t stream_advance(struct stream_use *use, enum direction direction, size_t
             bytes = bytes_from_buffer(use);
     }
     descriptor->position += bytes;
-    bool has_flushed = stream_pointer(use->stream, WRITING) != descriptor->marks[WRITING] + bytes;
+    const char *from = use->had_output ? descriptor->marks[WRITING] : use->stream->_IO_write_base;
+    bool has_flushed = stream_pointer(use->stream, WRITING) != from + bytes;
     if (direction == WRITING && descriptor->appends && has_flushed)
         locate(use, 0); /* others may have appended too */
     return bytes;

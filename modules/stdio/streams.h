@@ -42,7 +42,7 @@ ALWAYS_INLINE bool stream_is_standard(const FILE *stream)
 /* A file, or a standard stream, whatever is under it. */
 ALWAYS_INLINE bool stream_is_watched(const FILE *stream)
 {
-    return stream && stream->_fileno >= 0 &&
+    return stream && descriptor_of_stream(stream) >= 0 &&
            (descriptor_is_watched(stream->_fileno) || stream_is_standard(stream));
 }
 

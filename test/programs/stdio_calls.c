@@ -1,6 +1,8 @@
 /* Calls on streams, whose counters are known. */
+#include <aio.h>
 #include <locale.h>
 #include <pwd.h>
+#include <sys/syscall.h>
 #include <wchar.h>
 
 #include "oracle.h"
@@ -170,11 +172,62 @@ static void oddities(void)
     fclose(stream);
 }
 
+/* Such a stream's descriptor field is whatever malloc left there. */
+static void in_memory(void)
+{
+    char *text;
+    size_t size;
+    FILE *file = fopen("bystander", "w"), *memory = open_memstream(&text, &size);
+    memory->_fileno = fileno(file);
+    put_inline(file, 10);
+    fprintf(memory, "%d", 12345);
+    CHECK(fileno(memory) < 0);
+    fclose(memory);
+    free(text);
+    put_inline(file, 10);
+    fclose(file);
+    EXPECT("bystander", "STDIO_BYTES_WRITTEN=20 STDIO_CLOSES=1 POSIX_FILENOS=1");
+}
+
+/* As under `command >>file`, the stream does not know that its descriptor appends. */
+static void appending_unawares(void)
+{
+    put_in("appended", 1000);
+    FILE *stream = fdopen(open("appended", O_WRONLY | O_APPEND), "w");
+    fputs("first", stream);
+    fputs("second", stream);
+    fclose(stream);
+    EXPECT("appended", "STDIO_MAX_BYTE_WRITTEN=1010");
+}
+
+static void other_ways_to_a_descriptor(void)
+{
+    int fd = open("copied", O_CREAT | O_RDWR, 0600);
+    put((int)syscall(SYS_fcntl, fd, F_DUPFD, 0), 7);
+    put(fd, 7);
+    EXPECT("copied", "POSIX_DUPS=1 POSIX_MAX_BYTE_WRITTEN=13");
+
+    char link[32];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    CHECK(!unlink("copied") && fread(block, 1, 99, fopen(link, "r")) == 14);
+    EXPECT("copied", "STDIO_BYTES_READ=14");
+
+    put_in("queued", 50);
+    struct aiocb request = {
+        .aio_fildes = open("queued", O_WRONLY | O_APPEND), .aio_buf = block, .aio_nbytes = 10};
+    CHECK(!aio_write(&request));
+    while (aio_error(&request) == EINPROGRESS)
+        aio_suspend((const struct aiocb *[]){&request}, 1, NULL);
+    EXPECT("queued", "POSIX_MAX_BYTE_WRITTEN=59");
+}
+
 int main(int count, char **words)
 {
     static const struct scenario scenarios[] = {
-        {"inlined", inlined},  {"lines", lines},       {"moved", moved_streams},
-        {"both", both_layers}, {"oddities", oddities},
+        {"inlined", inlined},           {"lines", lines},
+        {"moved", moved_streams},       {"both", both_layers},
+        {"oddities", oddities},         {"memory", in_memory},
+        {"append", appending_unawares}, {"ways", other_ways_to_a_descriptor},
     };
     (void)count;
     return run_scenario(scenarios, COUNT_OF(scenarios), words);
