@@ -54,6 +54,10 @@ for mpi in mpich openmpi; do
         test_cmp alone results
     '
 
+    test_expect_success "${mpi^^}" "$mpi: reads past the end count what was there to read" '
+        check_part 2 past
+    '
+
     for binding in MPIF_H F08; do
         test_expect_success "${mpi^^},GFORTRAN" "$mpi: Fortran with $binding counts once" '
             mkdir "$HERE/$mpi-$binding" && cd "$HERE/$mpi-$binding" &&

@@ -5,5 +5,6 @@ lib_libiosonde_so_SOURCES += \
 	modules/mpiio/files.c \
 	modules/mpiio/mpiio.h \
 	modules/mpiio/requests.c \
+	modules/mpiio/views.c \
 	generated/modules/mpiio/mpiio-wrappers.c
 endif

@@ -6,9 +6,14 @@
 
 static struct handle_map open_files;
 
+static struct open_file *find_open(void *handle)
+{
+    return handle_find(&open_files, (uintptr_t)handle);
+}
+
 const struct spool_file *mpiio_file(const struct call *call, void *handle)
 {
-    const struct open_file *open = handle_find(&open_files, (uintptr_t)handle);
+    const struct open_file *open = find_open(handle);
     return open ? open->file : file_unnamed(call);
 }
 
@@ -16,7 +21,7 @@ const struct spool_file *mpiio_file(const struct call *call, void *handle)
  * the shared pointer would lock a file, and the answer would not last. */
 uint64_t mpiio_find_offset(void *handle, int64_t position)
 {
-    const struct open_file *open = handle_find(&open_files, (uintptr_t)handle);
+    const struct open_file *open = find_open(handle);
     int64_t offset = -1;
     if (!open || open->is_sequential || open->has_empty_view || !mpi.File_get_byte_offset ||
         !mpi.File_get_position)
@@ -46,7 +51,8 @@ void mpiio_open(struct call *call, mpi_handle comm, const char *path, int mode, 
     if (!call_on(call, MODULE_MPIIO, file))
         return;
     handle_add(&open_files, (uintptr_t)*opened,
-               &(struct open_file){file, *opened, mode & MPI_SEQUENTIAL_MODE, false, NO_OFFSET},
+               &(struct open_file){file, *opened, mode & MPI_SEQUENTIAL_MODE, false, NO_OFFSET,
+                                   view_at_open(file, mode)},
                sizeof(struct open_file));
     mpi.Comm_size(comm, &ranks);
     call_count_open(call);
@@ -79,11 +85,16 @@ void mpiio_delete(struct call *call, const char *path)
     }
 }
 
-void mpiio_set_view(struct call *call, void *handle, mpi_handle layout, mpi_handle info)
+void mpiio_set_view(struct call *call, void *handle, mpi_handle element, mpi_handle layout,
+                    const char *representation, mpi_handle info)
 {
-    struct open_file *open = handle_find(&open_files, (uintptr_t)handle);
-    if (open) /* a call that fails may leave any view */
+    struct open_file *open = find_open(handle);
+    if (open) { /* a call that fails may leave any view */
         open->has_empty_view = call->error || !mpi_bytes(1, layout);
+        open->view.element_size = 0;
+        if (!open->has_empty_view)
+            view_set(&open->view, element, layout, representation);
+    }
     if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle))) {
         struct file_calls *calls = file_calls_of(call->target);
         calls->views++;
@@ -99,10 +110,39 @@ void mpiio_other(struct call *call, void *handle, enum file_operation operation)
     struct file_calls *calls = file_calls_of(call->target);
     uint64_t *counters[] = {&calls->syncs, &calls->seeks, &calls->resizes, &calls->others};
     ++*counters[operation];
+    struct open_file *resized = operation == FILE_RESIZE ? find_open(handle) : NULL;
+    if (resized)
+        resized->view.known_size = 0;
     if (operation == FILE_SYNC)
         waits_of(call->target)->sync_time += call_duration(call);
     else
         call_count_meta_time(call);
+}
+
+void mpiio_seek(struct call *call, void *handle, int64_t offset, int whence)
+{
+    struct open_file *open = find_open(handle);
+    mpiio_other(call, handle, FILE_SEEK);
+    if (open && !call->error)
+        view_seek(open, offset, whence);
+}
+
+uint64_t mpiio_follow(const struct call *call, void *handle, enum direction direction,
+                      enum style style, int64_t position, uint64_t bytes)
+{
+    struct open_file *open = find_open(handle);
+    if (!open || !open->view.element_size)
+        return bytes;
+    struct view *view = &open->view;
+    if (position == SPLIT_POSITION)
+        position = view->split_position;
+    int64_t start = position == OWN_POSITION ? view->pointer : position * view->element_size;
+    if (position == OWN_POSITION && start >= 0)
+        view->pointer += (int64_t)bytes;
+    bool is_plain = style == STYLE_INDEPENDENT && !view->is_strided;
+    uint64_t bytes_beneath = call->target.thread->frames[call->depth].lower_bytes[READING];
+    bool is_reliable = direction == WRITING || (is_plain && bytes_beneath >= bytes);
+    return is_reliable ? bytes : view_bytes_read(open, start, bytes);
 }
 
 void mpiio_count_transfer(struct call *call, enum direction direction, enum style style,
@@ -117,10 +157,13 @@ void mpiio_count_transfer(struct call *call, enum direction direction, enum styl
 }
 
 void mpiio_transfer(struct call *call, void *handle, enum direction direction, enum style style,
-                    const void *status, uint64_t offset)
+                    const void *status, const struct access *access)
 {
-    if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle)))
-        mpiio_count_transfer(call, direction, style, mpi.abi->status_bytes(status), offset);
+    if (!call_on(call, MODULE_MPIIO, mpiio_file(call, handle)))
+        return;
+    uint64_t bytes = mpiio_follow(call, handle, direction, style, access->position,
+                                  mpi.abi->status_bytes(status));
+    mpiio_count_transfer(call, direction, style, bytes, access->offset);
 }
 
 /* MPI may do all the work at the start, so that call can be the slowest. */
@@ -133,11 +176,13 @@ void mpiio_count_start(const struct call *call, enum direction direction, uint64
 }
 
 void mpiio_begin_split(struct call *call, void *handle, enum direction direction, int64_t count,
-                       mpi_handle type, uint64_t offset)
+                       mpi_handle type, const struct access *access)
 {
-    struct open_file *open = handle_find(&open_files, (uintptr_t)handle);
-    if (open && !call->error)
-        open->split_offset = offset;
+    struct open_file *open = find_open(handle);
+    if (open && !call->error) {
+        open->split_offset = access->offset;
+        open->view.split_position = access->position;
+    }
     if (call_on(call, MODULE_MPIIO, mpiio_file(call, handle)))
         mpiio_count_start(call, direction, mpi_bytes(count, type));
 }

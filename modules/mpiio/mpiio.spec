@@ -36,12 +36,12 @@ kind delete like file_call
 
 kind access like file_call
     state  struct access
-    before state->offset = mpiio_locate(call, file, offset)
+    before mpiio_locate(call, state, file, offset)
     let    offset = OWN_POSITION
 
 kind transfer like access
-    before state->offset = mpiio_locate(call, file, offset), status = mpiio_own_status(status, &state->status)
-    after  mpiio_transfer(call, file, direction, style, status, state->offset)
+    before mpiio_locate(call, state, file, offset), status = mpiio_own_status(status, &state->status)
+    after  mpiio_transfer(call, file, direction, style, status, state)
     let    style = STYLE_INDEPENDENT
     int {,P}MPI_File_${OP}${POINTER}${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *status); \
         direction = ${DIRECTION}; offset = ${POSITION}
@@ -53,7 +53,7 @@ kind transfer like access
         direction = ${DIRECTION}; style = STYLE_COLLECTIVE
 
 kind split_begin like access
-    after mpiio_begin_split(call, file, direction, count, type, state->offset)
+    after mpiio_begin_split(call, file, direction, count, type, state)
     int {,P}MPI_File_${OP}_${TOGETHER}_begin${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type); \
         direction = ${DIRECTION}; offset = ${JOINT_POSITION}
     int {,P}MPI_File_${OP}_at_all_begin${C}(void *file, int64_t offset, void *buffer, ${COUNT} count, mpi_handle type); \
@@ -65,7 +65,7 @@ kind split_end like transfer
         direction = ${DIRECTION}
 
 kind start like access
-    after mpiio_start(call, file, direction, count, type, request, state->offset)
+    after mpiio_start(call, file, direction, count, type, request, state)
     int {,P}MPI_File_i${OP}${POINTER}${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *request); \
         direction = ${DIRECTION}; offset = ${POSITION}
     int {,P}MPI_File_i${OP}_all${C}(void *file, void *buffer, ${COUNT} count, mpi_handle type, void *request); \
@@ -74,15 +74,19 @@ kind start like access
         direction = ${DIRECTION}
 
 kind view like file_call
-    after mpiio_set_view(call, file, layout, info)
+    after mpiio_set_view(call, file, element, layout, representation, info)
     show  displacement named mpi_displacements
     int {,P}MPI_File_set_view(void *file, int64_t displacement, mpi_handle element, mpi_handle layout, const char *representation, mpi_handle info);
+
+kind seek like file_call
+    after mpiio_seek(call, file, offset, whence)
+    int {,P}MPI_File_seek(void *file, int64_t offset, int whence);
 
 kind other like file_call
     after mpiio_other(call, file, operation)
     let   operation = FILE_OTHER
     int {,P}MPI_File_sync(void *file); operation = FILE_SYNC
-    int {,P}MPI_File_seek{,_shared}(void *file, int64_t offset, int whence); operation = FILE_SEEK
+    int {,P}MPI_File_seek_shared(void *file, int64_t offset, int whence); operation = FILE_SEEK
     int {,P}MPI_File_{set_size,preallocate}(void *file, int64_t size); operation = FILE_RESIZE
     int {,P}MPI_File_get_{size,position,position_shared,amode,atomicity,group,info,errhandler}(void *file, void *answer);
     int {,P}MPI_File_get_byte_offset(void *file, int64_t offset, int64_t *answer);

@@ -9,15 +9,17 @@
 struct handle_map mpiio_requests;
 
 void mpiio_start(struct call *call, void *handle, enum direction direction, int64_t count,
-                 mpi_handle type, const void *request, uint64_t offset)
+                 mpi_handle type, const void *request, const struct access *access)
 {
     const struct spool_file *file = mpiio_file(call, handle);
     if (!call_on(call, MODULE_MPIIO, file))
         return;
     mpi_handle key = mpi_handle_at(request, 0);
-    struct request started = {key, file, mpi_bytes(count, type), offset, direction, process->pid};
+    uint64_t bytes = mpiio_follow(call, handle, direction, STYLE_NON_BLOCKING, access->position,
+                                  mpi_bytes(count, type));
+    struct request started = {key, file, bytes, access->offset, direction, process->pid};
     if (key == mpi.constants[MPI_NO_REQUEST]) {
-        mpiio_count_transfer(call, direction, STYLE_NON_BLOCKING, started.asked_bytes, offset);
+        mpiio_count_transfer(call, direction, STYLE_NON_BLOCKING, bytes, access->offset);
         return;
     }
     handle_add(&mpiio_requests, key, &started, sizeof started);

@@ -360,6 +360,40 @@ static void short_reads(void)
     EXPECT("short", "MPIIO_BYTES_READ=%d MPIIO_SIZE_READ_AGG_0_100=4", 40 + 20 + 8);
 }
 
+/* The ranks' elements alternate, so that MPI reads collectively. Each rank has 100 in the file.
+ */
+static void past_the_end(void)
+{
+    MPI_Datatype spaced;
+    MPI_File file = open_on(MPI_COMM_WORLD, "past", MPI_INFO_NULL);
+    MUST(MPI_File_set_size(file, (MPI_Offset)ranks * 400));
+    MUST(MPI_File_read_at_all(file, (MPI_Offset)ranks * 400 - 6, BLOCK, stale()));
+    MUST(MPI_Type_create_resized(MPI_INT, 0, (MPI_Aint)ranks * 4, &spaced));
+    MUST(MPI_Type_commit(&spaced));
+    MUST(MPI_File_read_at(file, (MPI_Offset)ranks * 400 - 8, data, 9, spaced, stale()));
+    MUST(MPI_File_set_view(file, (MPI_Offset)rank * 4, MPI_INT, spaced, "native", MPI_INFO_NULL));
+    MUST(MPI_Type_free(&spaced));
+    MUST(MPI_File_read_all(file, data, 60, MPI_INT, stale()));
+    MUST(MPI_File_read_all(file, BLOCK, stale())); /* 40 */
+    MUST(MPI_File_read_all(file, BLOCK, stale()));
+    MUST(MPI_File_read_at(file, 90, BLOCK, stale()));
+    MUST(MPI_File_seek(file, 80, MPI_SEEK_SET));
+    MUST(MPI_File_seek(file, 15, MPI_SEEK_CUR));
+#ifdef MPICH /* as in short_reads */
+    MUST(MPI_File_read_all_begin(file, BLOCK));
+    MUST(MPI_File_read_all_end(file, data, stale()));
+    AWAIT(MPI_File_iread_at_all(file, 98, BLOCK, &request));
+#else
+    MUST(MPI_File_read_all(file, BLOCK, stale()));
+    MUST(MPI_File_read_at_all(file, 98, BLOCK, stale()));
+#endif
+    MUST(MPI_Barrier(MPI_COMM_WORLD));
+    MUST(MPI_File_set_size(file, (MPI_Offset)ranks * 4));
+    MUST(MPI_File_read_at_all(file, 0, data, 50, MPI_INT, stale()));
+    MUST(MPI_File_close(&file));
+    EXPECT("past", "MPIIO_BYTES_READ=%d", ranks * (6 + 8 + 4 * (60 + 40 + 10 + 5 + 2 + 1)));
+}
+
 /* /dev/null never looks at the bytes, so they cost nothing. */
 static void huge_type(void)
 {
@@ -439,7 +473,7 @@ static const struct {
     {"styles", views_and_hints}, {"styles", empty_calls},      {"corners", completions},
     {"corners", unconfirmed},    {"corners", short_reads},     {"corners", huge_type},
     {"corners", sieving},        {"corners", failing_message}, {"corners", driver_prefix},
-    {"threads", threads},        {"errors", bad_arguments},
+    {"threads", threads},        {"errors", bad_arguments},    {"past", past_the_end},
 };
 
 int main(int count, char **words)
