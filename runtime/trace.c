@@ -10,6 +10,8 @@ struct event_head {
     uint16_t depth;
 };
 
+enum { FEW_VALUES = 8 };
+
 static uint32_t place_of(const struct store *store, const void *address)
 {
     return (uint32_t)((const uint64_t *)address - (const uint64_t *)store->header);
@@ -150,6 +152,10 @@ ALWAYS_INLINE struct raw_event *begin_event(const struct call *call, struct even
                                 call->end,
                                 has_moved ? call->moved.bytes : 0,
                                 has_moved ? call->moved.offset : NO_OFFSET};
+    if (count > FEW_VALUES) {
+        memcpy(event->values, words, count * sizeof *words);
+        return event;
+    }
     for (unsigned i = 0; i < count; i++) {
         event->values[i] = words[i];
         __asm__("" ::: "memory"); /* a call of memcpy would cost more than these few words */

@@ -279,6 +279,12 @@ static uint64_t visit_payloads(struct trace_encoder *encoder, struct known_funct
     return guesses;
 }
 
+/* Most arguments are. Their guess is GUESS_SAME, which is 0, and their history needs no change. */
+ALWAYS_INLINE bool is_steady(const struct history *history, uint64_t value)
+{
+    return LIKELY(!((value ^ history->value) | history->step));
+}
+
 ALWAYS_INLINE uint64_t put_values(struct trace_encoder *encoder, struct known_function *function,
                                   const struct raw_event *event)
 {
@@ -287,7 +293,8 @@ ALWAYS_INLINE uint64_t put_values(struct trace_encoder *encoder, struct known_fu
     uint64_t guesses = put_bytes(encoder, &function->bytes, event->bytes);
     guesses |= (uint64_t)put_offset(encoder, event) << SLOT_OFFSET * GUESS_BITS;
     for (unsigned i = 0, count = signature->count; i < count; i++)
-        if (!has_payloads || !kind_has_payload(signature->kinds[i]))
+        if (!is_steady(&function->values[i], event->values[i]) &&
+            (!has_payloads || !kind_has_payload(signature->kinds[i])))
             guesses |= (uint64_t)put_number(encoder, &function->values[i], event->values[i], event)
                        << (SLOT_VALUES + i) * GUESS_BITS;
     return has_payloads ? guesses | visit_payloads(encoder, function, event, false) : guesses;

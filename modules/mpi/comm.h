@@ -99,6 +99,7 @@ ALWAYS_INLINE bool comm_is_outermost(const struct call *call)
     return mpi.abi && !(above & (BIT(LAYER_MPI) | BIT(LAYER_MPIIO)));
 }
 
+void comm_note_threading(int result, bool is_session);
 uint64_t comm_next_order(void);
 
 ALWAYS_INLINE void comm_begin(const struct call *call, struct operation *operation)

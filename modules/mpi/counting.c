@@ -10,9 +10,23 @@ NAME_TABLE(comm_peer_names, {UINT64_MAX, (uint64_t)NO_PEER, "NONE"},
            {UINT64_MAX, (uint64_t)UNKNOWN_PEER, "UNKNOWN"},
            {UINT64_MAX, (uint64_t)ANY_PEER, "UNKNOWN"});
 
+/* Whether MPI's rules keep threads from calling it at once. */
+static bool is_serialised, has_session;
+
+void comm_note_threading(int result, bool is_session)
+{
+    int level = MPI_MANY_THREADS;
+    has_session |= is_session;
+    if (result == MPI_OK && mpi.abi && !has_session)
+        mpi.Query_thread(&level);
+    __atomic_store_n(&is_serialised, level != MPI_MANY_THREADS, __ATOMIC_RELAXED);
+}
+
 uint64_t comm_next_order(void)
 {
     static uint64_t last;
+    if (__atomic_load_n(&is_serialised, __ATOMIC_RELAXED))
+        return ++last;
     return __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED);
 }
 
@@ -49,7 +63,7 @@ NEVER_INLINE const struct spool_file *learn_peers(struct thread *thread,
 }
 
 /* Its record is NULL for a peer that has no place in the matrix. */
-static struct target matrix_row(const struct call *call, int peer)
+ALWAYS_INLINE struct target matrix_row(const struct call *call, int peer)
 {
     static const struct spool_file *cached[CACHED_PEER_RECORDS];
     struct thread *thread = call->target.thread;
@@ -70,7 +84,7 @@ ALWAYS_INLINE void add_for_peer(struct target row, struct tally *tally, int peer
     tally->count += amount - 1;
 }
 
-static void add_sent(struct call *call, uint64_t bytes)
+ALWAYS_INLINE void add_sent(struct call *call, uint64_t bytes)
 {
     struct comm_traffic *traffic = comm_traffic_of(call->target);
     traffic->sends++;
@@ -80,7 +94,7 @@ static void add_sent(struct call *call, uint64_t bytes)
 }
 
 /* After the call's send, if it has one. */
-static void add_received(struct call *call, uint64_t bytes)
+ALWAYS_INLINE void add_received(struct call *call, uint64_t bytes)
 {
     struct comm_traffic *traffic = comm_traffic_of(call->target);
     traffic->receives++;

@@ -22,11 +22,12 @@ family C, COUNT = , int | _c, int64_t
 kind init
     stack upper
     mode  unmeasured
+    after comm_note_threading(result, false)
     int {,P}MPI_Init(int *count, char ***words);
     int {,P}MPI_Init_thread(int *count, char ***words, int required, int *provided);
 
 kind session_init like init
-    after members_note_session(result, session)
+    after comm_note_threading(result, true), members_note_session(result, session)
     show  mpi_handle pointer = mpi.handle_mask & @
     int {,P}MPI_Session_init(mpi_handle info, mpi_handle errhandler, void *session);
 
@@ -38,6 +39,7 @@ kind session_finalize
 kind finalize like init
     mode   untraced
     before comm_note_finalize()
+    after
     int {,P}MPI_Finalize(void);
 
 kind counted

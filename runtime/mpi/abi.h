@@ -21,7 +21,7 @@ enum mpi_constant {
     MPI_CONSTANTS
 };
 
-enum { MPI_OK = 0, MPI_GENERAL_ERROR = 16, MPI_SEQUENTIAL_MODE = 256 };
+enum { MPI_OK = 0, MPI_GENERAL_ERROR = 16, MPI_SEQUENTIAL_MODE = 256, MPI_MANY_THREADS = 3 };
 
 /* Large enough for any implementation's MPI_Status. */
 struct mpi_status {
@@ -43,5 +43,11 @@ struct mpi_abi {
 };
 
 extern const struct mpi_abi mpich_abi, open_mpi_abi;
+
+/* The handle of one of MPICH's basic datatypes holds its size. 0 for any other. */
+static inline unsigned mpich_basic_size(mpi_handle type)
+{
+    return (uint32_t)type >> 16 == 0x4c00 ? type >> 8 & 0xff : 0;
+}
 
 #endif

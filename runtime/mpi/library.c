@@ -39,6 +39,7 @@ static const struct {
     FUNCTION(Group_translate_ranks),
     FUNCTION(Initialized),
     FUNCTION(Iprobe),
+    FUNCTION(Query_thread),
     FUNCTION(Recv),
     FUNCTION(Send),
     FUNCTION(Sendrecv),
@@ -108,7 +109,7 @@ int mpi_error_class(int result)
     return class;
 }
 
-uint64_t mpi_bytes(int64_t count, mpi_handle type)
+uint64_t mpi_ask_bytes(int64_t count, mpi_handle type)
 {
     int64_t size = 0;
     if (count <= 0 || mpi.Type_size_x(type, &size) != MPI_OK || size < 0)

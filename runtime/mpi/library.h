@@ -44,6 +44,7 @@ struct mpi_library {
     int (*Group_size)(mpi_handle, int *);
     int (*Group_translate_ranks)(mpi_handle, int, const int *, mpi_handle, int *);
     int (*Initialized)(int *);
+    int (*Query_thread)(int *);
     int (*Topo_test)(mpi_handle, int *);
 
     /* These may be NULL. */
@@ -89,6 +90,13 @@ static inline int mpi_status_tag(const void *status)
 int mpi_error_class(int result);
 
 /* Only for a type that a call has just accepted, or else MPI may abort. */
-uint64_t mpi_bytes(int64_t count, mpi_handle type);
+uint64_t mpi_ask_bytes(int64_t count, mpi_handle type);
+
+static inline uint64_t mpi_bytes(int64_t count, mpi_handle type)
+{
+    if (mpi.abi == &mpich_abi && mpich_basic_size(type) && count > 0)
+        return (uint64_t)count * mpich_basic_size(type);
+    return mpi_ask_bytes(count, type);
+}
 
 #endif

@@ -41,6 +41,7 @@ static void check_numbers(void)
     REQUIRE(abi->graph == MPI_GRAPH);
     REQUIRE(abi->status_source_offset == offsetof(MPI_Status, MPI_SOURCE));
     REQUIRE(abi->status_source_offset + sizeof(int) == offsetof(MPI_Status, MPI_TAG));
+    REQUIRE(MPI_MANY_THREADS == MPI_THREAD_MULTIPLE);
     REQUIRE(MPI_SEQUENTIAL_MODE == MPI_MODE_SEQUENTIAL);
 }
 
@@ -49,7 +50,17 @@ static void check_numbers(void)
     require((void *)(name) == dlsym(RTLD_DEFAULT, symbol), #name, __LINE__);
 #define CONSTANT(table, name, mpich, open_mpi) require((name) == (open_mpi), #name, __LINE__);
 #else
-#define HANDLE(name, mpich, symbol) require((unsigned)(name) == (mpich), #name, __LINE__);
+static void check_basic_size(MPI_Datatype type)
+{
+    int size = 0;
+    if (mpich_basic_size((unsigned)type))
+        MUST(MPI_Type_size(type, &size));
+    REQUIRE(size == (int)mpich_basic_size((unsigned)type));
+}
+
+#define HANDLE(name, mpich, symbol) \
+    check_basic_size(mpich);        \
+    require((unsigned)(name) == (mpich), #name, __LINE__);
 #define CONSTANT(table, name, mpich, open_mpi) require((name) == (mpich), #name, __LINE__);
 #endif
 #define FLAG CONSTANT
