@@ -63,6 +63,8 @@ LAYER_OPTION([posix], [POSIX], [never count POSIX calls])
 LAYER_OPTION([stdio], [STDIO], [never count calls on streams])
 LAYER_OPTION([mpiio], [MPIIO], [leave out the MPI-IO layer])
 LAYER_OPTION([mpi], [MPI], [leave out the layer of MPI communication])
+LAYER_OPTION([netcdf], [NETCDF], [leave out the NetCDF layer])
+LAYER_OPTION([pnetcdf], [PNETCDF], [leave out the PnetCDF layer])
 LAYER_OPTION([user], [USER], [ignore the annotations in programs])
 AC_DEFINE_UNQUOTED([LEFT_OUT_LAYERS], [($left_out)], [The layers that configure has disabled.])
 

@@ -15,6 +15,7 @@ SCRIPT_TESTS += test/abi.t
 SCRIPT_TESTS += test/annotations.t
 SCRIPT_TESTS += test/mpi.t
 SCRIPT_TESTS += test/mpiio.t
+SCRIPT_TESTS += test/netcdf.t
 SCRIPT_TESTS += test/reduction.t
 SCRIPT_TESTS += test/run.t
 SCRIPT_TESTS += test/trace.t

@@ -7,6 +7,8 @@ import sys
 from collections import Counter, defaultdict
 
 PREFIXES = {"posix": "POSIX", "stdio": "STDIO", "mpiio": "MPIIO"}
+WITH_VARIABLES = {"netcdf": "NETCDF", "pnetcdf": "PNETCDF"}
+PREFIXES.update(WITH_VARIABLES)
 SIZE_RANGES = """0_100 100_1K 1K_10K 10K_100K 100K_1M 1M_4M 4M_10M 10M_100M 100M_1G
 1G_PLUS""".split()  # noqa: SIM905
 SIZE_ENDS = [100, 1 << 10, 10 << 10, 100 << 10, 1 << 20, 4 << 20, 10 << 20, 100 << 20, 1 << 30]
@@ -16,6 +18,9 @@ BY_FUNCTION = {
     ("posix", "fdatasync"): "FDSYNCS",
     ("mpiio", "MPI_File_sync"): "SYNCS",
     ("mpiio", "MPI_File_set_view"): "VIEWS",
+    ("netcdf", "nc_sync"): "SYNCS",
+    ("pnetcdf", "ncmpi_sync"): "SYNCS",
+    ("pnetcdf", "ncmpi_wait_all"): "COLL_WAITS",
 }
 
 
@@ -45,10 +50,9 @@ def count_transfer(counts, event):
     if event["function"].startswith("inlined_"):
         return
     size_range = SIZE_RANGES[sum(size > end for end in SIZE_ENDS)]
-    if event["layer"] == "mpiio":
-        counts[f"SIZE_{access.upper()}_AGG_{size_range}"] += 1
-    else:
-        counts[f"SIZE_{access.upper()}_{size_range}"] += 1
+    infix = "" if event["layer"] in ("posix", "stdio") else "_AGG"
+    counts[f"SIZE_{access.upper()}{infix}_{size_range}"] += 1
+    if event["layer"] != "mpiio":
         counts[f"{access.upper()}S"] += 1
 
 
@@ -77,6 +81,8 @@ def logged(log):
     for record in json.loads(iosonde("parse", "--format", "json", log))["records"]:
         for counter, value in record["counters"].items():
             prefix, _, name = counter.partition("_")
+            if prefix in WITH_VARIABLES.values() and not name.startswith("FILE_BYTES_"):
+                name = name.partition("_")[2]
             if prefix in PREFIXES.values() and is_recomputed(name):
                 counts = records[prefix, record["name"]]
                 is_extreme = name.startswith("MAX_")

@@ -39,6 +39,7 @@ class Wrapper:
 
     def find_next_in_copy(self) -> list[str]:
         library = f"{self.spec.name}_library"
+        is_own = self.function.clause("own_if") or "binding.is_own_call"
         return [
             f"struct binding binding = library_bind(&{library}, &{library}_caller, {self.caller});",
             "struct library_copy *copy = binding.copy;",
@@ -46,7 +47,7 @@ class Wrapper:
             "if (UNLIKELY(!next))",
             f"    {self.missing()}",
             *self.overhear_own_call(),
-            "if (UNLIKELY(binding.is_own_call || !copy))",
+            f"if (UNLIKELY({is_own} || !copy))",
             f"    {self.leave_with(self.forward)}",
         ]
 

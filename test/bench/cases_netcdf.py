@@ -1,0 +1,43 @@
+"""NetCDF and PnetCDF. Debian's PnetCDF needs MPICC=mpicc.openmpi, and a peer built with it."""
+
+import statistics
+import sys
+
+from harness import Row, compared, figures, output
+
+CALLS = 50_000
+
+
+def require_every_call(tool, counter):
+    rows = (line.split(b"\t") for line in output(tool.counters).splitlines())
+    found = sum(int(row[4]) for row in rows if len(row) > 5 and row[3] == counter.encode())
+    if found != CALLS:
+        sys.exit(f"{tool.log.name} holds {found} of {CALLS} calls in {counter}")
+
+
+def added(bench, program, kind, tools, rounds=11):
+    """For each tool, the median of what it adds to the bare run just before it."""
+    command, results = [program, kind, CALLS, bench.work / "seen.nc"], [[] for _ in tools]
+    for _ in range(rounds):
+        bare = figures(command)["call_ns"]
+        for tool, its_results in zip(tools, results):
+            tool.log.unlink(missing_ok=True)
+            its_results.append(figures(command, tool.environment())["call_ns"] - bare)
+    for tool in tools:
+        require_every_call(tool, f"{'P' * (kind == 'pnetcdf')}NETCDF_VAR_PUT_VARA")
+    return [{"ns": statistics.median(its_results)} for its_results in results]
+
+
+def netcdf(bench):
+    parallel = bench.program("variables", "-DPNETCDF", "-lpnetcdf")
+    parallel = parallel.rename(bench.work / "pnetcdf")
+    serial = bench.program("variables", "-lnetcdf")
+    results = added(bench, parallel, "pnetcdf", bench.tools)
+    yield compared("ncmpi_put_vara: ns added a call, all layers", results, "ns", 3)
+    classic = added(bench, serial, "classic", [bench.ours])[0]["ns"]
+    yield Row("nc_put_vara, classic file: ns added a call", classic, most=results[0]["ns"])
+    on_hdf5 = added(bench, serial, "netcdf4", [bench.ours])[0]["ns"]
+    yield Row("nc_put_vara, with the HDF5 calls beneath: ns added", on_hdf5)
+
+
+GROUPS = {"netcdf": netcdf}
