@@ -37,6 +37,8 @@ common_libcommon_a_SOURCES = \
 	common/output/collect.h \
 	common/output/merger.c \
 	common/output/merger.h \
+	common/output/parts.c \
+	common/output/parts.h \
 	common/output/place.c \
 	common/output/place.h \
 	common/output/session.c \
@@ -44,6 +46,8 @@ common_libcommon_a_SOURCES = \
 	common/settings/load.c \
 	common/settings/settings.h \
 	common/settings/table.c \
+	common/spool/calls.c \
+	common/spool/calls.h \
 	common/spool/harvest.c \
 	common/spool/harvest.h \
 	common/spool/layout.h \

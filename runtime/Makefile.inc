@@ -50,6 +50,8 @@ lib_libiosonde_so_SOURCES = \
 	runtime/mpi/names.h \
 	runtime/mpi/reduce.c \
 	runtime/mpi/reduce.h \
+	runtime/mpi/veto.c \
+	runtime/mpi/veto.h \
 	runtime/names.c \
 	runtime/names.h \
 	runtime/next.c \

@@ -1,5 +1,33 @@
 #include "runtime/call.h"
 
+#include "common/sys.h"
+#include "runtime/store.h"
+
+static struct spool_call *spooled_calls(struct thread *thread)
+{
+    struct spool_call *calls = thread->held.lane ? ref_get(&thread->held.lane->calls) : NULL;
+    if (!calls && (calls = lane_allocate(thread, sizeof thread->unspooled_calls, FOR_TOTALS)))
+        ref_set(&thread->held.lane->calls, calls);
+    if (calls)
+        calls[0].start = (uint64_t)SYS(SYS_gettid);
+    return calls;
+}
+
+/* A call that will not be counted is no reason to make a spool. */
+void call_choose_place(const struct call *call)
+{
+    struct thread *thread = call->target.thread;
+    if (!(thread->layers & BIT(call->layer)))
+        return;
+    int saved_errno = errno;
+    thread_begin_update(thread);
+    struct spool_call *calls = spooling.session ? spooled_calls(thread) : NULL;
+    thread->calls = calls ? calls : thread->unspooled_calls;
+    thread->has_chosen_calls = true;
+    thread_end_update(thread);
+    errno = saved_errno;
+}
+
 void call_count_failure(const struct call *call)
 {
     struct failures *failures = failures_of(call->target);

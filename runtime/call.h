@@ -74,6 +74,23 @@ ALWAYS_INLINE void call_enter(struct call *call)
     __atomic_store_n(&thread->depth, depth, __ATOMIC_RELEASE);
 }
 
+void call_choose_place(const struct call *call);
+
+/* Also leaves the function's name where it outlives a kill. `padded` is a literal that ends in
+ * seven more NULs, so that a short name is a single store. */
+ALWAYS_INLINE void call_enter_named(struct call *call, const char *padded, size_t size)
+{
+    struct thread *thread = call->target.thread;
+    if (UNLIKELY(!thread->has_chosen_calls))
+        call_choose_place(call);
+    call_enter(call);
+    struct spool_call *open = &thread->calls[call->depth];
+    memcpy(open->name, padded, min_u64(size / 8 * 8, sizeof open->name));
+    __atomic_store_n(&open->start, call->start, __ATOMIC_RELEASE);
+}
+
+#define CALL_ENTER_NAMED(call, name) call_enter_named(call, name "\0\0\0\0\0\0\0", sizeof(name) + 7)
+
 ALWAYS_INLINE void call_leave(struct call *call)
 {
     call->end = max_u64(clock_ticks(), call->start);
@@ -123,6 +140,7 @@ ALWAYS_INLINE void call_end(struct call *call)
         }
         busy_add(thread, call->layer, above, call->start, call->end);
     }
+    __atomic_store_n(&thread->calls[call->depth].start, 0, __ATOMIC_RELEASE);
     __atomic_store_n(&thread->depth, call->depth - 1, __ATOMIC_RELAXED);
     *thread->errno_at = call->saved_errno;
     thread_end_update(thread);

@@ -46,12 +46,12 @@ void output_warn_of_settings(void)
     buffer_free(&settings.warnings);
 }
 
-bool output_begin_session(void)
+bool output_begin_session(enum earlier_log earlier)
 {
     struct error warning;
     struct log_place *place = &output.session.place;
     bool found =
-        place_choose(place, &settings, NULL, program_invocation_short_name, true, &warning);
+        place_choose(place, &settings, NULL, program_invocation_short_name, earlier, &warning);
     if (!found)
         process_say("there will be no log: %s", warning.text);
     else if (*warning.text)
@@ -82,6 +82,19 @@ static void export_session(void)
     environ = variables;
 }
 
+/* Once for a job, by the process that has chosen its log. */
+static void warn_of_spool_directory(int rank)
+{
+    static bool has_checked;
+    const char *directory = settings.value[SET_SPOOL_DIR].text;
+    if (rank || output.writer_pid != process->pid || has_checked || setting_number(SET_QUIET))
+        return;
+    has_checked = true;
+    int result = spool_check_directory(directory);
+    if (result)
+        process_say(NO_SPOOL_WARNING, directory, strerrordesc_np(-result));
+}
+
 void output_start_logging(int rank)
 {
     bool has_changed = rank != output.session.rank || output.writer_pid || output.mpi_pid;
@@ -89,7 +102,9 @@ void output_start_logging(int rank)
     output.is_logging = true;
     if (output.is_exported && has_changed)
         export_session();
-    spooling = (struct spooling){output.session.id, rank, describe_spool};
+    spooling =
+        (struct spooling){output.session.id, rank, output.session.place.path, describe_spool};
+    warn_of_spool_directory(rank);
     store_retire();
     store_save_retired();
     process_explain("process %d, rank %d, is counting for %s", process->pid, rank,
@@ -147,19 +162,23 @@ static struct merger *harvest_retired(enum merge_scope scope, bool counts_proces
 struct merger *output_gather(enum merge_scope scope, bool counts_process)
 {
     finish_counting();
+    store_mark_retired_finished();
     return harvest_retired(scope, counts_process);
 }
 
-void output_report(int result, bool names_log)
+void output_report(const struct log_place *written, int result, bool names_log)
 {
-    const struct log_place *place = &output.session.place;
+    const char *log = output.session.place.path;
     store_release_retired(!result);
     if (result)
-        process_say("could not write %s: %s", place->path, strerrordesc_np(-result));
-    else if (names_log && !place->is_site && !setting_number(SET_QUIET))
-        process_say("wrote %s", place->path);
+        process_say("could not write %s: %s", log, strerrordesc_np(-result));
+    else if (written->failure)
+        process_say(FELL_BACK_WARNING, log, strerrordesc_np(-written->failure), written->path);
+    else if (names_log && !written->is_site && !written->is_second_best &&
+             !setting_number(SET_QUIET))
+        process_say("wrote %s", log);
     else
-        process_explain("process %d has written its part of %s", process->pid, place->path);
+        process_explain("process %d has written its part of %s", process->pid, log);
 }
 
 static bool is_root(void)
@@ -167,39 +186,64 @@ static bool is_root(void)
     return output.session.root_pid == process->pid;
 }
 
-static int write_draft(struct merger *merger, enum draft_goal goal)
+bool output_can_leave_to_root(void)
 {
-    struct draft *draft = sys_allocate(sizeof *draft);
-    if (!draft)
-        return -ENOMEM;
-    /* A piece that a root will soon merge is not worth compressing. */
-    enum codec codec = output.session.root_pid ? CODEC_NONE : setting_number(SET_COMPRESS);
-    draft_open(draft, output.session.place.path);
-    int result = draft_finish(draft, merger_write(merger, draft->fd, codec),
-                              output.session.place.path, goal);
-    sys_release(draft, sizeof *draft);
-    return result;
+    int root = output.session.root_pid;
+    return root > 0 && !is_root() && !SYS(SYS_kill, root, 0) && store_has_spooled_retired();
 }
 
+/* Static, since the stack may be small. One thread at a time writes. */
+static struct log_place written_place;
+
+static int write_draft(struct merger *merger, const char *log, enum draft_goal goal)
+{
+    static struct draft draft;
+    /* A piece that a root will soon merge is not worth compressing. */
+    enum codec codec = output.session.root_pid ? CODEC_NONE : setting_number(SET_COMPRESS);
+    draft_open(&draft, log, job_own_part(&merger->job));
+    return draft_finish(&draft, merger_write(merger, draft.fd, codec), log, goal);
+}
+
+static int write_elsewhere(const char *log, void *merger)
+{
+    return write_draft(merger, log, DRAFT_AS_LOG);
+}
+
+/* Where the log's directory is missing, this may be another node than the root's. */
 void output_write_alone(struct merger *merger)
 {
     bool makes_log = output.writer_pid == process->pid && !is_root();
-    output_report(merger ? write_draft(merger, makes_log ? DRAFT_AS_LOG : DRAFT_AS_PIECE) : -ENOMEM,
-                  makes_log && !output.session.rank);
+    int result = -ENOMEM;
+    written_place = output.session.place;
+    if (merger) {
+        store_seal_retired(job_own_part(&merger->job));
+        result = write_draft(merger, written_place.path, makes_log ? DRAFT_AS_LOG : DRAFT_AS_PIECE);
+    }
+    if (result && result != -ENOENT && output_can_leave_to_root()) {
+        store_release_retired(false);
+        return;
+    }
+    if (result && merger)
+        result = place_fall_back(&written_place, result, write_elsewhere, merger);
+    output_report(&written_place, result, makes_log && !output.session.rank);
     if (makes_log)
         output.writer_pid = 0;
 }
 
 static void collect_session(void)
 {
+    struct collect_order order = {&written_place, settings.value[SET_SPOOL_DIR].text,
+                                  output.session.id, setting_number(SET_COMPRESS),
+                                  .may_fall_back = true};
+    store_mark_retired_finished();
     struct merger *merger =
         process->is_active ? harvest_retired(WITHIN_RANKS, true) : merger_create();
-    int result =
-        merger ? collect_log(merger, output.session.place.path, settings.value[SET_SPOOL_DIR].text,
-                             output.session.id, setting_number(SET_COMPRESS))
-               : -ENOMEM;
+    written_place = output.session.place;
+    if (merger)
+        store_seal_retired(job_own_part(&merger->job));
+    int result = merger ? collect_log(merger, &order) : -ENOMEM;
     if (result != -ENODATA)
-        output_report(result, true);
+        output_report(&written_place, result, true);
     merger_destroy(merger);
 }
 
@@ -220,6 +264,8 @@ static void write_what_is_left(bool is_exiting)
         store_release_retired(true);
         return;
     }
+    if (is_exiting && !is_unfinished)
+        store_mark_retired_finished();
     struct merger *merger = harvest_retired(WITHIN_RANKS, is_exiting || is_unfinished);
     if (merger)
         merger->job.figures.value[JOB_UNFINISHED] = is_unfinished;
@@ -244,7 +290,7 @@ static void flush(bool is_exiting)
     int saved_errno = errno;
     if (!output.is_logging && setting_number(SET_TRACE))
         discard_trace();
-    if (!output.is_logging || process_is_borrowed())
+    if (!output.is_logging || process_is_borrowed() || output.gathering_pid == process->pid)
         return;
     struct write_guard guard = write_guard_begin();
     lock_take(&process->output_lock);
@@ -295,7 +341,7 @@ __attribute__((constructor(110))) static void join_session(void)
     output.is_exported = session_inherit(&output.session, &settings);
     if (setting_number(SET_NON_MPI) && !output.is_exported && may_be_root()) {
         output_warn_of_settings();
-        output.is_exported = output_begin_session();
+        output.is_exported = output_begin_session(EARLIER_LOG_GOES);
         output.session.root_pid = output.is_exported ? process->pid : 0;
     }
     if (setting_number(SET_NON_MPI) && output.is_exported)

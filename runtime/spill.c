@@ -47,8 +47,8 @@ static int open_spill(struct store *store)
     bool is_new = !header->spill_name[0];
     if (is_new)
         spool_new_spill_name(header->spill_name);
-    int fd = sys_open(store_spill_path(store),
-                      O_WRONLY | O_NOFOLLOW | O_NONBLOCK | (is_new ? O_CREAT | O_EXCL : 0), 0600);
+    int fd = is_new ? sys_open(store_spill_path(store), O_WRONLY | O_CREAT | O_EXCL, 0600)
+                    : spool_open_file(store_spill_path(store), O_WRONLY);
     if (fd < 0 && is_new)
         header->spill_name[0] = '\0';
     return fd;
@@ -67,8 +67,8 @@ static bool append(struct store *store, struct trace_block *block, const struct 
     sys_close(fd);
     if (is_written) {
         block->spilled_until = header->spill_size + chunk->size;
-        __atomic_store_n(&header->spill_size, block->spilled_until, __ATOMIC_RELEASE);
         header->spilled_events += block->count;
+        __atomic_store_n(&header->spill_size, block->spilled_until, __ATOMIC_RELEASE);
     }
     lock_release(&process->spill_lock);
     write_guard_end(guard);

@@ -4,9 +4,11 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "common/log/builtin.h"
+#include "common/output/parts.h"
 #include "common/spool/spool.h"
 #include "common/sys.h"
 #include "runtime/busy.h"
@@ -42,7 +44,7 @@ static bool reserve_file_space(int fd, uint64_t offset, size_t size)
 /* The file is opened each time, because the program may close or count its descriptors. */
 static bool extend_spool(struct store *store, uint64_t offset, size_t size)
 {
-    int fd = sys_open(store->path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK, 0);
+    int fd = spool_open_file(store->path, O_WRONLY);
     bool extended = fd >= 0 && reserve_file_space(fd, offset, size);
     if (fd >= 0)
         sys_close(fd);
@@ -108,30 +110,51 @@ static void make_preamble(struct buffer *preamble, struct spool_header *header, 
     buffer_append(preamble, builtin_schema, builtin_schema_size);
 }
 
-/* Writes the store as it is to a new spool. Returns the open file, or -errno. */
-static int write_spool(struct store *store)
+/* The spool appears whole, and takes the place of an earlier one in a single step. */
+static int name_spool(struct store *store, char *new_path)
+{
+    int result = store->path[0] ? sys_rename(new_path, store->path) : 0;
+    if (result)
+        return result;
+    if (!store->path[0])
+        memcpy(store->path, new_path, strlen(new_path) + 1);
+    new_path[strlen(new_path) - strlen(NEW_SPOOL_SUFFIX)] = '\0';
+    if (!sys_rename(store->path, new_path))
+        memcpy(store->path, new_path, strlen(new_path) + 1);
+    return 0;
+}
+
+static int fill_spool(int fd, struct store *store)
 {
     struct spool_header *header = store->header;
     uint64_t size = store_view(store, spooling.rank).size;
     struct buffer preamble = {0};
     make_preamble(&preamble, header, size);
-    uint64_t total = in_pages(size + preamble.size);
-    spool_new_path(store->path, settings.value[SET_SPOOL_DIR].text, spooling.session);
-    int fd = sys_open(store->path, O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW, 0600);
-    if (fd >= 0 && (preamble.failed || !reserve_file_space(fd, 0, total) ||
-                    sys_write_at(fd, preamble.data, preamble.size, size) ||
-                    sys_write_at(fd, header, size, 0))) {
-        sys_close(fd);
-        sys_unlink(store->path);
-        fd = -ENOSPC;
-    }
-    if (fd < 0) {
-        process_explain("no spool, so a kill would lose the counters: %s: %s", store->path,
-                        strerrordesc_np(-fd));
-        store->path[0] = '\0';
-    }
+    bool is_filled =
+        !preamble.failed && reserve_file_space(fd, 0, in_pages(size + preamble.size)) &&
+        !sys_write_at(fd, preamble.data, preamble.size, size) && !sys_write_at(fd, header, size, 0);
     buffer_free(&preamble);
-    return fd;
+    return is_filled ? 0 : -ENOSPC;
+}
+
+/* Writes the store as it is to a new spool. Returns the open file, or -errno. */
+static int write_spool(struct store *store)
+{
+    char *path = store->new_path;
+    spool_new_path(path, settings.value[SET_SPOOL_DIR].text, spooling.session);
+    int fd = sys_open(path, O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW, 0600);
+    int result = fd < 0 ? fd : fill_spool(fd, store);
+    if (!result)
+        result = name_spool(store, path);
+    if (!result)
+        return fd;
+    process_explain("no spool, so a kill would lose the counters: %s: %s", path,
+                    strerrordesc_np(-result));
+    if (fd >= 0) {
+        sys_close(fd);
+        sys_unlink(path);
+    }
+    return result;
 }
 
 /* Moves a store that no thread uses yet into a spool. */
@@ -145,8 +168,11 @@ static void map_spool(struct store *store)
     struct spool_header *header =
         sys_mapping(SYS(SYS_mmap, 0, store->capacity, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0));
     sys_close(fd);
-    if (!header)
+    if (!header) {
+        sys_unlink(store->path);
+        store->path[0] = '\0';
         return;
+    }
     sys_release(store->header, store->capacity);
     store->header = header;
     store->is_mapped_file = true;
@@ -156,6 +182,9 @@ static void map_spool(struct store *store)
 static void note_host(struct spool_header *header)
 {
     struct utsname machine = {0};
+    struct timespec now = {0};
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    header->boot_ns = (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
     uname(&machine);
     memcpy(header->host, machine.nodename, min_u64(sizeof header->host, sizeof machine.nodename));
 }
@@ -212,31 +241,57 @@ void store_retire(void)
     lock_release(&process->store_lock);
     threads_await_updates();
     if (store) {
+        store->header->is_retired = true;
         store->next = process->retired_stores;
         process->retired_stores = store;
+    }
+}
+
+void store_seal_retired(uint64_t part)
+{
+    for (struct store *store = process->retired_stores; store; store = store->next) {
+        if (store->path[0])
+            part_seal_spool(store->path, part, spooling.log);
+        store->is_sealed = true;
     }
 }
 
 void store_save_retired(void)
 {
     for (struct store *store = process->retired_stores; store; store = store->next) {
+        struct spool_header *header = store->header;
         if (store->path[0])
-            sys_unlink(store->path);
-        store->header->continues = true;
-        store->header->torn = false;
-        int fd = write_spool(store);
-        if (fd >= 0)
-            sys_close(fd);
+            part_seal_spool(store->path, job_new_part(), spooling.log);
+        header->continues = true;
+        header->torn = header->has_snapshot = false;
+        header->part = 0;
+        sys_close(write_spool(store));
     }
+}
+
+bool store_has_spooled_retired(void)
+{
+    for (struct store *store = process->retired_stores; store; store = store->next)
+        if (!store->path[0] || store->header->torn)
+            return false;
+    return true;
+}
+
+void store_mark_retired_finished(void)
+{
+    for (struct store *store = process->retired_stores; store; store = store->next)
+        store->header->is_finished = true;
 }
 
 void store_release_retired(bool are_logged)
 {
     for (struct store *store = process->retired_stores; store; store = store->next) {
-        if (are_logged && store->path[0])
-            sys_unlink(store->path);
+        if (are_logged && store->path[0] && !store->is_sealed)
+            part_seal_spool(store->path, job_new_part(), spooling.log);
         if ((are_logged || !store->path[0]) && store->header->spill_name[0])
             sys_unlink(store_spill_path(store));
+        if (are_logged && store->path[0])
+            sys_unlink(store->path);
     }
     process->retired_stores = NULL;
     __atomic_store_n(&process->memory_used, 0, __ATOMIC_RELAXED);

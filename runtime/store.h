@@ -13,16 +13,17 @@ struct store {
     struct spool_header *header;
     size_t capacity;
     uint32_t number; /* no other store of this process or its ancestors has it */
-    bool is_mapped_file;
+    bool is_mapped_file, is_sealed;
     bool has_files, has_file_bytes; /* of files other than system files and terminals */
     char path[PATH_MAX];            /* of its spool, or "" */
-    char spill_path[PATH_MAX];
+    char new_path[PATH_MAX], spill_path[PATH_MAX];
 };
 
 /* Where new stores are spooled, and what their spools say. `describe` fills in an empty job. */
 struct spooling {
     uint64_t session; /* 0: keep stores private */
     int rank;
+    const char *log;
     void (*describe)(struct job *job);
 };
 
@@ -44,6 +45,15 @@ void store_retire(void);
 
 /* Saves the retired stores as spools, under what `spooling` says now. */
 void store_save_retired(void);
+
+/* Before they are written to the log as that part: see output/parts.h. */
+void store_seal_retired(uint64_t part);
+
+/* Whether recovery would find all that they hold. */
+bool store_has_spooled_retired(void);
+
+/* Tells recovery that the process was not killed. */
+void store_mark_retired_finished(void);
 
 /* Lets go of the retired stores. Their spools stay for recovery unless `are_logged`. */
 void store_release_retired(bool are_logged);

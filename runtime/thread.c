@@ -40,6 +40,12 @@ static void learn_id(struct thread *thread)
         thread->id = (uint32_t)SYS(SYS_gettid);
 }
 
+static void forget_calls(struct thread *thread)
+{
+    thread->calls = thread->unspooled_calls;
+    thread->has_chosen_calls = false;
+}
+
 void thread_renew(struct thread *thread)
 {
     process_start();
@@ -51,6 +57,8 @@ void thread_renew(struct thread *thread)
         index_free(&thread->held.files);
         memset(&thread->held, 0, sizeof thread->held);
     }
+    if (!thread->held.lane)
+        forget_calls(thread);
     choose_layers(thread);
     learn_id(thread);
     __atomic_store_n(&thread->epoch, epoch, __ATOMIC_RELAXED);
@@ -67,6 +75,7 @@ static struct thread *take_thread(void)
     if (thread) {
         thread->is_taken = true;
         thread->epoch = NEVER_CURRENT;
+        forget_calls(thread);
         thread->frames[0] = (struct frame){.stack = UINTPTR_MAX, .layer = LAYER_COUNT};
     }
     return thread;
@@ -82,6 +91,9 @@ static void release_thread(void *value)
         spare = thread->spare;
         thread->spare = NULL;
         thread->is_updating = thread->is_asking = false;
+        if (thread_is_current(thread))
+            thread->calls[1].start = 0; /* it may have been cancelled in a call */
+        forget_calls(thread);
         __atomic_store_n(&thread->depth, 0, __ATOMIC_RELAXED);
         __atomic_clear(&thread->is_taken, __ATOMIC_RELEASE);
     }

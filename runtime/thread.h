@@ -7,7 +7,7 @@
 #include "common/index.h"
 #include "runtime/process.h"
 
-enum { MAX_DEPTH = 24, RECORD_CACHE_SIZE = 256, BUSY_RING_SIZE = 512, MAX_GROUP_SIZE = 256 };
+enum { RECORD_CACHE_SIZE = 256, BUSY_RING_SIZE = 512, MAX_GROUP_SIZE = 256 };
 
 /* A call in progress. */
 struct frame {
@@ -59,11 +59,13 @@ struct thread {
     bool is_starting_mpi;
     bool is_asking; /* a hook is calling a library */
     bool is_taken;
+    bool has_chosen_calls;
     unsigned layers;        /* those that count: the process's, or none inside MPI_Init */
     unsigned traced_layers; /* the same, or none while it is not tracing */
     unsigned depth;
     uint32_t id; /* the kernel's; only if there is a trace */
     int *errno_at;
+    struct spool_call *calls; /* in its lane, or else unspooled_calls */
     uint64_t unclocked_left, unclocked_streak, last_clocked; /* see transfer_count_untimed */
     struct frame frames[MAX_DEPTH + 1];                      /* the first stands for the program */
     struct holdings held;
@@ -75,6 +77,7 @@ struct thread {
     struct thread *spare; /* for a signal handler that interrupts an update */
     uint64_t first_epoch; /* of the process whose list it is in */
     uint64_t void_group[MAX_GROUP_SIZE / 8], void_record[MAX_GROUP_SIZE / 8]; /* without memory */
+    struct spool_call unspooled_calls[MAX_DEPTH + 1];
     struct busy_ring busy;
     struct path_buffers {
         uint64_t cwd_trusted_until;

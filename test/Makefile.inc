@@ -49,4 +49,5 @@ unit-tests: $(UNIT_TESTS)
 clean-local:
 	rm -rf test/scratch
 
+EXTRA_DIST += test/fuzz test/heap.h test/heap_buffer.h
 EXTRA_DIST += test/serial.sh test/answers.awk

@@ -56,12 +56,17 @@ def count_transfer(counts, event):
         counts[f"{access.upper()}S"] += 1
 
 
+def pooled(name):
+    """Past the budget, a directory's record may itself overflow into its mount's."""
+    return "<other files>" if name.endswith("<other files>") else name
+
+
 def recompute(events):
     records = defaultdict(Counter)
     for event in events:
         if event["layer"] not in PREFIXES or not event["file"]:
             continue
-        counts = records[PREFIXES[event["layer"]], event["file"]]
+        counts = records[PREFIXES[event["layer"]], pooled(event["file"])]
         if event["access"]:
             count_transfer(counts, event)
         if event["errno"]:
@@ -84,7 +89,7 @@ def logged(log):
             if prefix in WITH_VARIABLES.values() and not name.startswith("FILE_BYTES_"):
                 name = name.partition("_")[2]
             if prefix in PREFIXES.values() and is_recomputed(name):
-                counts = records[prefix, record["name"]]
+                counts = records[prefix, pooled(record["name"])]
                 is_extreme = name.startswith("MAX_")
                 counts[name] = max(counts[name], value) if is_extreme else counts[name] + value
     return records

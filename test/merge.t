@@ -73,9 +73,9 @@ test_expect_success 'a killed process has no log until recover writes it' '
     no_spools_are_left
 '
 
-test_expect_success 'a running job has no log yet, and recover leaves it alone' '
+test_expect_success 'a running job has no log yet' '
     iosonde run -o live.iosonde -- sh -c \
-        "echo 1 >last; iosonde recover; iosonde summary live.iosonde 2>errors; echo 2 >>last" &&
+        "echo 1 >last; iosonde summary live.iosonde 2>errors; echo 2 >>last" &&
     grep "no log yet: .*iosonde recover" errors &&
     expect_counters live.iosonde last POSIX_BYTES_WRITTEN=4
 '

@@ -52,11 +52,15 @@ test_expect_success 'a command that cannot run has the status that a shell gives
     test "$(echo dd.iosonde*)" = dd.iosonde
 '
 
-test_expect_success 'a log that cannot be written is refused before the command starts' '
-    test_expect_code 1 iosonde run -o missing/job.iosonde -- touch started 2>errors &&
-    grep "missing/job.iosonde: No such file" errors &&
-    test_expect_code 1 iosonde run -o default -- touch started &&
-    test ! -e started
+test_expect_success 'a log that cannot be written goes elsewhere, and one line says so' '
+    mkdir fallback &&
+    for log in missing/job.iosonde ../default; do
+        (cd fallback && iosonde run -o $log -- sh -c "echo 12 >../started" 2>../errors) &&
+        test "$(wc -l <errors)" = 1 &&
+        grep "cannot write .*$log: .*; the log will be $HERE/fallback/" errors &&
+        expect_counters fallback/*.iosonde "$HERE/started" POSIX_BYTES_WRITTEN=3 &&
+        rm fallback/*.iosonde || return 1
+    done
 '
 
 test_expect_success 'a killed command is recovered, and the summary says that it was killed' '

@@ -19,6 +19,12 @@ static bool parse_output(struct request *request, const char *value, struct erro
     return *value || error_set(error, "give a path");
 }
 
+static bool parse_job(struct request *request, const char *value, struct error *error)
+{
+    request->job_id = value;
+    return *value || error_set(error, "give the scheduler's id of a job");
+}
+
 static const char *format_names(const struct command *command)
 {
     static struct buffer names;
@@ -119,6 +125,7 @@ static const struct {
     [OPTION_TO] = {"to", 0, "SECONDS", parse_to, "only calls that began then or earlier"},
     [OPTION_TRACE] = {"trace", 0, NULL, NULL, "also record every call, as IOSONDE_TRACE=1 does"},
     [OPTION_MPI] = {"mpi", 0, NULL, NULL, "also count MPI's communication calls"},
+    [OPTION_JOB] = {"job", 0, "ID", parse_job, "only the job that has this id in the scheduler"},
     [OPTION_HELP] = {"help", 'h', NULL, NULL, "print this help"},
 };
 

@@ -21,6 +21,7 @@ enum option_id {
     OPTION_TO,
     OPTION_TRACE,
     OPTION_MPI,
+    OPTION_JOB,
     OPTION_HELP,
     OPTION_COUNT
 };
@@ -30,7 +31,7 @@ enum option_id {
 struct request {
     const struct command *command;
     unsigned given; /* one bit for each option */
-    const char *output;
+    const char *output, *job_id;
     unsigned format; /* an index into the command's formats */
     uint64_t mem_align;
     struct filter filter;

@@ -19,26 +19,39 @@ struct merging {
     bool is_whole;
 };
 
-static void add_part(const char *path, const char *name, void *context)
+static void note_failure(struct merging *merging, const char *path, const struct error *error)
+{
+    complain("%s: %s", path, error->text);
+    merging->is_whole = false;
+}
+
+static void add_piece(const char *path, const char *name, void *context)
 {
     struct merging *merging = context;
     struct error error;
     (void)name;
-    if (!merger_add_log(merging->merger, path, &error)) {
-        complain("%s: %s", path, error.text);
-        merging->is_whole = false;
-    }
+    if (!merger_add_piece(merging->merger, path, &error))
+        note_failure(merging, path, &error);
+}
+
+/* In a shared directory, anybody could put pieces beside a log. */
+static bool has_pieces(const char *log)
+{
+    char path[PATH_MAX];
+    struct stat pieces, own;
+    return !lstat(place_beside(path, log, PIECES_SUFFIX), &pieces) && S_ISDIR(pieces.st_mode) &&
+           (stat(log, &own) || own.st_uid == pieces.st_uid);
 }
 
 bool input_merge(struct merger *merger, const char *path)
 {
     struct merging merging = {merger, true};
+    struct error error;
     char pieces[PATH_MAX];
-    bool has_pieces = exists_beside(path, PIECES_SUFFIX);
-    if (!has_pieces || exists_beside(path, ""))
-        add_part(path, NULL, &merging);
-    int result =
-        has_pieces ? sys_list(place_beside(pieces, path, PIECES_SUFFIX), add_part, &merging) : 0;
+    if ((!has_pieces(path) || exists_beside(path, "")) && !merger_add_log(merger, path, &error))
+        note_failure(&merging, path, &error);
+    place_beside(pieces, path, PIECES_SUFFIX);
+    int result = has_pieces(path) ? sys_list(pieces, add_piece, &merging) : 0;
     if (result)
         complain("%s: %s", pieces, strerror(-result));
     return merging.is_whole && !result;
@@ -70,10 +83,11 @@ bool input_open(struct input *input, const char *path)
 {
     struct error error;
     *input = (struct input){.path = path};
-    if (has_only_started(path))
-        error_set(&error, "there is no log yet: the job is still running, or it was killed. If it "
-                          "was, run 'iosonde recover' on each of its nodes");
-    else if (exists_beside(path, PIECES_SUFFIX))
+    input->has_not_ended = has_only_started(path);
+    if (input->has_not_ended && !has_pieces(path))
+        error_set(&error, "there is no log yet: the job is still running, or it was killed. Either "
+                          "way, run 'iosonde recover' on each of its nodes");
+    else if (has_pieces(path))
         input->reader = open_with_pieces(input, &error);
     else if ((input->reader = log_reader_open(path, &error)))
         buffer_append(&input->parts, path, strlen(path) + 1);

@@ -10,7 +10,7 @@ struct input {
     const char *path;
     struct log_reader *reader;
     struct buffer parts; /* the paths of the files that hold its trace, each ending in NUL */
-    bool has_damaged_part;
+    bool has_damaged_part, has_not_ended;
 };
 
 /* If it fails, it has said why. */

@@ -12,6 +12,19 @@ void print_comment(const char *key, const char *text)
     print("\n");
 }
 
+static void print_open_calls(const struct job *job)
+{
+    struct open_call call;
+    for (size_t at = 0; job_next_call(job, &at, &call); print_pause()) {
+        uint64_t since = call.start_ns - min_u64(call.start_ns, job->figures.value[JOB_START]);
+        print("# in a call: rank %" PRIu64 ", process %" PRIu64 ", thread %" PRIu64
+              ", since %.6f: ",
+              call.rank, call.pid, call.thread, (double)since / 1e9);
+        text_append_escaped(&printed, call.functions);
+        print("\n");
+    }
+}
+
 void print_job_comments(const struct job *job)
 {
     static const char *const facts[][2] = {
@@ -32,4 +45,5 @@ void print_job_comments(const struct job *job)
     print("# nprocs: %" PRIu64 "\n# processes: %" PRIu64 "\n# run time: %.4f\n",
           max_u64(figure[JOB_RANKS], 1), figure[JOB_PROCESSES],
           (double)(figure[JOB_END] - figure[JOB_START]) / 1e9);
+    print_open_calls(job);
 }

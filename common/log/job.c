@@ -3,13 +3,17 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "common/hash.h"
+#include "common/sys.h"
 #include "common/text.h"
 
-enum { MAX_COMMAND_SIZE = 16 << 10 };
+/* Together these keep the job within one chunk. */
+enum { MAX_COMMAND_SIZE = 16 << 10, MAX_CALLS_SIZE = 4 << 20, MAX_PARTS = 400000 };
 
 enum figure_rule { LEAST, GREATEST, TOTAL, FIRST };
 
@@ -30,6 +34,7 @@ static const struct {
     [JOB_DROPPED_EVENTS] = {"dropped_events", TOTAL},
     [JOB_OVERWRITTEN_EVENTS] = {"overwritten_events", TOTAL},
     [JOB_CLOCK_ERROR] = {"clock_error_ns", GREATEST},
+    [JOB_SNAPSHOTS] = {"snapshots", TOTAL},
 };
 
 static const char *const job_id_variables[] = {
@@ -58,6 +63,54 @@ void job_merge(struct job *into, const struct job *from)
         buffer_append(&into->facts, from->facts.data, from->facts.size);
     }
     job_figures_merge(&into->figures, &from->figures);
+    if (into->parts.size + from->parts.size <= MAX_PARTS * sizeof(uint64_t))
+        buffer_append(&into->parts, from->parts.data, from->parts.size);
+    if (into->calls.size + from->calls.size <= MAX_CALLS_SIZE)
+        buffer_append(&into->calls, from->calls.data, from->calls.size);
+}
+
+void job_add_call(struct job *job, const struct open_call *call)
+{
+    if (job->calls.size < MAX_CALLS_SIZE)
+        buffer_printf(&job->calls, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %s%c",
+                      call->rank, call->pid, call->thread, call->start_ns, call->functions, '\0');
+}
+
+bool job_next_call(const struct job *job, size_t *at, struct open_call *call)
+{
+    uint64_t *numbers[] = {&call->rank, &call->pid, &call->thread, &call->start_ns};
+    if (*at >= job->calls.size)
+        return false;
+    char *text = job->calls.data + *at;
+    *at += strlen(text) + 1;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        *numbers[i] = strtoull(text, &text, 10);
+    call->functions = text + (*text == ' ');
+    return true;
+}
+
+uint64_t job_new_part(void)
+{
+    uint64_t random = 0;
+    SYS(SYS_getrandom, &random, sizeof random, GRND_NONBLOCK);
+    return (random ^ hash_mix(job_now() ^ (uint64_t)sys_getpid() << 40)) | 1;
+}
+
+uint64_t job_own_part(struct job *job)
+{
+    if (job->parts.size)
+        return *(const uint64_t *)job->parts.data;
+    uint64_t part = job_new_part();
+    buffer_append(&job->parts, &part, sizeof part);
+    return part;
+}
+
+bool job_parts_hold(const struct buffer *parts, uint64_t part)
+{
+    for (size_t i = 0; i < parts->size / sizeof part; i++)
+        if (((const uint64_t *)parts->data)[i] == part)
+            return true;
+    return false;
 }
 
 void job_set_fact(struct job *job, const char *key, const char *value)
@@ -165,6 +218,10 @@ void job_encode(const struct job *job, struct buffer *out)
     for (unsigned i = 0; i < JOB_FIGURES; i++)
         buffer_printf(out, "%s=%" PRIu64 "%c", figure_table[i].key, job->figures.value[i], '\0');
     buffer_append(out, job->facts.data, job->facts.size);
+    for (size_t i = 0; i < job->parts.size / sizeof(uint64_t); i++)
+        buffer_printf(out, "part=%" PRIu64 "%c", ((const uint64_t *)job->parts.data)[i], '\0');
+    for (size_t at = 0; at < job->calls.size; at += strlen(job->calls.data + at) + 1)
+        buffer_printf(out, "call=%s%c", job->calls.data + at, '\0');
 }
 
 static bool decode_fact(struct job *job, const char *fact)
@@ -174,6 +231,12 @@ static bool decode_fact(struct job *job, const char *fact)
         if (value)
             return text_to_u64(value, &job->figures.value[i]);
     }
+    const char *part = value_for(fact, "part"), *call = value_for(fact, "call");
+    uint64_t number;
+    if (part)
+        return text_to_u64(part, &number) && buffer_append(&job->parts, &number, sizeof number);
+    if (call)
+        return buffer_append(&job->calls, call, strlen(call) + 1);
     return buffer_append(&job->facts, fact, strlen(fact) + 1);
 }
 
@@ -192,4 +255,6 @@ bool job_decode(struct job *job, const char *data, size_t size)
 void job_free(struct job *job)
 {
     buffer_free(&job->facts);
+    buffer_free(&job->parts);
+    buffer_free(&job->calls);
 }

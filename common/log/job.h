@@ -19,6 +19,7 @@ enum job_figure {
     JOB_DROPPED_EVENTS,     /* for which there was no room */
     JOB_OVERWRITTEN_EVENTS, /* under TRACE=last */
     JOB_CLOCK_ERROR,        /* nanoseconds by which aligned clocks may still differ */
+    JOB_SNAPSHOTS,          /* processes that were still running when they were read */
     JOB_FIGURES
 };
 
@@ -30,7 +31,30 @@ struct job_figures {
 struct job {
     struct job_figures figures;
     struct buffer facts; /* "key=value" strings, each ending in NUL */
+    struct buffer parts; /* a uint64_t for each that the log holds: see output/parts.h */
+    struct buffer calls; /* an open_call for each thread that was in one, as text ending in NUL */
 };
+
+/* The calls that a thread had not returned from when it was killed or looked at. */
+struct open_call {
+    uint64_t rank, pid, thread;
+    uint64_t start_ns;     /* of the outermost */
+    const char *functions; /* outermost first, with " > " between them */
+};
+
+/* Past a few megabytes of them, further ones are left out. */
+void job_add_call(struct job *job, const struct open_call *call);
+
+/* Steps through them. Start with `*at` 0. */
+bool job_next_call(const struct job *job, size_t *at, struct open_call *call);
+
+/* A new part's number. Never 0. */
+uint64_t job_new_part(void);
+
+/* The job's first part, which is new if it had none. */
+uint64_t job_own_part(struct job *job);
+
+bool job_parts_hold(const struct buffer *parts, uint64_t part);
 
 void job_figures_merge(struct job_figures *into, const struct job_figures *from);
 

@@ -1,6 +1,7 @@
 #include "common/output/merger.h"
 
 #include "common/log/reader.h"
+#include "common/spool/calls.h"
 #include "common/spool/harvest.h"
 #include "common/sys.h"
 
@@ -14,6 +15,7 @@ void merger_destroy(struct merger *merger)
     if (!merger)
         return;
     job_free(&merger->job);
+    buffer_free(&merger->folded);
     schema_destroy(merger->schema);
     record_set_free(&merger->records);
     trace_sources_free(&merger->traces);
@@ -49,13 +51,27 @@ static bool add_reader(struct merger *merger, struct log_reader *reader, const c
     return !reader->damaged;
 }
 
-bool merger_add_log(struct merger *merger, const char *path, struct error *error)
+static bool add_file(struct merger *merger, const char *path, bool is_piece, struct error *error)
 {
     struct log_reader *reader = log_reader_open(path, error);
-    bool whole = reader && add_reader(merger, reader, path, error);
+    bool is_held =
+        reader && is_piece && job_parts_hold(&merger->folded, job_own_part(&reader->job));
+    bool whole = is_held || (reader && add_reader(merger, reader, path, error));
+    if (reader && !is_piece)
+        buffer_append(&merger->folded, reader->job.parts.data, reader->job.parts.size);
     log_reader_close(reader);
     merger->job.figures.value[JOB_LOST] += !whole;
     return whole;
+}
+
+bool merger_add_log(struct merger *merger, const char *path, struct error *error)
+{
+    return add_file(merger, path, false, error);
+}
+
+bool merger_add_piece(struct merger *merger, const char *path, struct error *error)
+{
+    return add_file(merger, path, true, error);
 }
 
 bool merger_add_spool(struct merger *merger, const struct spool *spool, const char *directory,
@@ -70,7 +86,9 @@ bool merger_add_spool(struct merger *merger, const struct spool *spool, const ch
     job_merge(&merger->job, &spool->job);
     spool_harvest(spool->view, spool->layout, !header->continues, &merger->records, figures);
     trace_sources_add_spool(&merger->traces, spool->view, directory, figures);
-    figures->value[JOB_UNFINISHED] += !header->continues;
+    if (!header->is_retired)
+        spool_add_open_calls(spool->view, &merger->job);
+    figures->value[JOB_UNFINISHED] += !header->continues && !header->is_finished;
     figures->value[JOB_LOST] += header->torn;
     return true;
 }

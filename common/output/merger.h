@@ -11,6 +11,7 @@ struct merger {
     struct schema *schema; /* the first input's */
     struct record_set records;
     struct trace_sources traces;
+    struct buffer folded; /* the parts of the logs that were added, but not of the pieces */
 };
 
 /* NULL if there is no memory. */
@@ -22,6 +23,10 @@ bool merger_use_schema(struct merger *merger, const char *text, size_t size, str
 
 /* A damaged input gives what it can, and counts as lost. The error does not name the file. */
 bool merger_add_log(struct merger *merger, const char *path, struct error *error);
+
+/* Skips a piece that a log which was added holds already. */
+bool merger_add_piece(struct merger *merger, const char *path, struct error *error);
+
 bool merger_add_spool(struct merger *merger, const struct spool *spool, const char *directory,
                       struct error *error);
 

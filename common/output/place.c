@@ -10,7 +10,7 @@
 #include "common/sys.h"
 #include "common/text.h"
 
-enum { LONGEST_SUFFIX = 200, PIECE_ATTEMPTS = 100 };
+enum { LONGEST_SUFFIX = 200, PIECE_ATTEMPTS = 10 };
 
 char *place_beside(char path[PATH_MAX], const char *log, const char *suffix)
 {
@@ -74,7 +74,7 @@ static void append_configured(struct buffer *out, const struct settings *setting
     append_default_name(out, program);
 }
 
-static bool is_ours(const char *path, mode_t type)
+bool place_is_ours(const char *path, mode_t type)
 {
     struct stat status = {0};
     return !sys_lstat(path, &status) && (status.st_mode & S_IFMT) == type &&
@@ -103,7 +103,8 @@ static bool directory_is_writable(char *path, struct error *error)
 }
 
 /* Makes room for a new log at this path. Only this user's own plain file is ever replaced. */
-static bool take_path(struct log_place *place, struct buffer *path, struct error *error)
+static bool take_path(struct log_place *place, struct buffer *path, enum earlier_log earlier,
+                      struct error *error)
 {
     struct stat status;
     if (path->failed || path->size > PATH_MAX - LONGEST_SUFFIX)
@@ -111,23 +112,36 @@ static bool take_path(struct log_place *place, struct buffer *path, struct error
     memcpy(place->path, buffer_text(path), path->size + 1);
     if (!directory_is_writable(place->path, error))
         return false;
-    if (is_ours(place->path, S_IFREG))
+    if (earlier == EARLIER_LOG_STAYS)
+        return true;
+    if (place_is_ours(place->path, S_IFREG))
         sys_unlink(place->path);
     else if (!sys_lstat(place->path, &status))
         return error_set(error, "%.400s: it exists, and is not a plain file of this user",
                          place->path);
     buffer_append_text(path, PIECES_SUFFIX);
-    if (is_ours(buffer_text(path), S_IFDIR)) {
+    if (place_is_ours(buffer_text(path), S_IFDIR)) {
         sys_list(path->data, remove_entry, NULL);
         SYS(SYS_unlinkat, AT_FDCWD, path->data, AT_REMOVEDIR);
+    } else if (!sys_lstat(path->data, &status)) {
+        return error_set(error, "%.400s: it exists, and is not a directory of this user",
+                         path->data);
     }
     return true;
 }
 
-bool place_choose(struct log_place *place, const struct settings *settings, const char *wanted,
-                  const char *program, bool may_fall_back, struct error *warning)
+static const char *const fallbacks[] = {".", "/tmp"};
+
+static void name_fallback(struct buffer *path, size_t number, const char *program)
 {
-    static const char *const fallbacks[] = {".", "/tmp"};
+    path->size = 0;
+    append_absolute(path, fallbacks[number]);
+    append_default_name(path, program);
+}
+
+bool place_choose(struct log_place *place, const struct settings *settings, const char *wanted,
+                  const char *program, enum earlier_log earlier, struct error *warning)
+{
     struct buffer path = {0};
     struct error ignored;
     wanted = wanted ? wanted : settings->value[SET_LOG_FILE].text;
@@ -137,69 +151,111 @@ bool place_choose(struct log_place *place, const struct settings *settings, cons
         append_absolute(&path, wanted);
     else
         append_configured(&path, settings, program, &place->is_site);
-    bool taken = take_path(place, &path, warning);
-    for (size_t i = 0; !taken && may_fall_back && i < COUNT_OF(fallbacks); i++) {
-        path.size = 0;
-        append_absolute(&path, fallbacks[i]);
-        append_default_name(&path, program);
-        place->is_site = false;
-        taken = take_path(place, &path, &ignored);
+    bool taken = take_path(place, &path, earlier, warning);
+    place->is_second_best = !taken;
+    place->is_site &= taken;
+    for (size_t i = 0; !taken && i < COUNT_OF(fallbacks); i++) {
+        name_fallback(&path, i, program);
+        taken = take_path(place, &path, earlier, &ignored);
     }
     buffer_free(&path);
     return taken;
 }
 
-static void append_unique_name(char *path, const char *prefix, const char *suffix)
+int place_fall_back(struct log_place *place, int failure, int (*write)(const char *log, void *),
+                    void *context)
 {
-    struct utsname machine = {0};
-    size_t size = strlen(path);
-    uname(&machine);
-    snprintf(path + size, PATH_MAX - size, "%s%s-%d-%" PRIx64 "%s", prefix, machine.nodename,
-             sys_getpid(), job_now(), suffix);
+    struct buffer path = {0};
+    bool is_written = false;
+    for (size_t i = 0; !is_written && i < COUNT_OF(fallbacks); i++) {
+        name_fallback(&path, i, program_invocation_short_name);
+        is_written = !path.failed && path.size < PATH_MAX - LONGEST_SUFFIX &&
+                     !write(buffer_text(&path), context);
+    }
+    if (is_written) {
+        place_beside(place->path, path.data, "");
+        place->failure = failure;
+    }
+    buffer_free(&path);
+    return is_written ? 0 : failure;
 }
 
-void place_unique_path(char path[PATH_MAX], const char *log)
+static const char *draft_path(char path[PATH_MAX], const char *log, uint64_t part)
 {
     const char *name = strrchr(log, '/');
-    snprintf(path, PATH_MAX, "%.*s", name ? (int)(name + 1 - log) : 0, log);
-    append_unique_name(path, ".iosonde-", ".tmp");
+    snprintf(path, PATH_MAX, "%.*s.iosonde-%" PRIx64 ".tmp", name ? (int)(name + 1 - log) : 0, log,
+             part);
+    return path;
 }
 
-void draft_open(struct draft *draft, const char *log)
+void draft_open(struct draft *draft, const char *log, uint64_t part)
 {
-    place_unique_path(draft->path, log);
-    draft->fd = sys_open(draft->path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    draft->fd = sys_open(draft_path(draft->path, log, part), O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (draft->fd >= 0 && LOG_MODE != 0600)
         SYS(SYS_fchmod, draft->fd, LOG_MODE);
 }
 
-int place_add_piece(const char *log, const char *file, const char *suffix, char scratch[PATH_MAX])
+void draft_abandon(const char *log, uint64_t part)
 {
-    /* The directory is gone again if another process has just claimed it, to merge the pieces. */
+    struct buffer path = {0};
+    if (buffer_reserve(&path, PATH_MAX))
+        sys_unlink(draft_path(path.data, log, part));
+    buffer_free(&path);
+}
+
+int place_make_pieces(const char *log, char path[PATH_MAX])
+{
+    long made = SYS(SYS_mkdirat, AT_FDCWD, place_beside(path, log, PIECES_SUFFIX),
+                    LOG_MODE | 0100 | (LOG_MODE & 040) >> 2);
+    return made == -EEXIST && place_is_ours(path, S_IFDIR) ? 0 : (int)made;
+}
+
+int place_add_piece(const char *log, const char *file, char scratch[PATH_MAX])
+{
+    /* The directory is gone again if another process has just merged the pieces. */
     int result = -ENOENT;
-    for (int attempt = 0; result == -ENOENT && attempt < PIECE_ATTEMPTS; attempt++) {
-        long made = SYS(SYS_mkdirat, AT_FDCWD, place_beside(scratch, log, PIECES_SUFFIX),
-                        LOG_MODE | 0100 | (LOG_MODE & 040) >> 2);
-        if (made && made != -EEXIST)
-            return (int)made;
-        if (!is_ours(scratch, S_IFDIR))
+    for (int attempt = 0; (result == -ENOENT || result == -EEXIST) && attempt < PIECE_ATTEMPTS;
+         attempt++) {
+        if ((result = place_make_pieces(log, scratch)))
             continue;
-        append_unique_name(scratch, "/", suffix);
+        size_t size = strlen(scratch);
+        snprintf(scratch + size, PATH_MAX - size, "/%" PRIx64 LOG_SUFFIX, job_new_part());
         result = sys_rename(file, scratch);
     }
     return result;
 }
 
-/* A hard link never replaces, even on NFS. Without links, there is only rename. */
-static int name_as_log(struct draft *draft, const char *log)
+void place_list_pieces(const char *log, sys_entry_fn *visit, void *context)
 {
-    long result = SYS(SYS_linkat, AT_FDCWD, draft->path, AT_FDCWD, log, 0);
-    if (result == -EEXIST)
-        return place_add_piece(log, draft->path, LOG_SUFFIX, draft->scratch);
-    if (result)
-        return sys_rename(draft->path, log);
-    sys_unlink(draft->path);
+    struct buffer path = {0};
+    if (buffer_reserve(&path, PATH_MAX) &&
+        place_is_ours(place_beside(path.data, log, PIECES_SUFFIX), S_IFDIR))
+        sys_list(path.data, visit, context);
+    buffer_free(&path);
+}
+
+/* NFS and Lustre know no RENAME_NOREPLACE, but a hard link never replaces either. */
+static int name_as_new(const char *draft, const char *log)
+{
+    struct stat status;
+    long result = SYS(SYS_renameat2, AT_FDCWD, draft, AT_FDCWD, log, RENAME_NOREPLACE);
+    if (!result || result == -EEXIST)
+        return (int)result;
+    if (SYS(SYS_linkat, AT_FDCWD, draft, AT_FDCWD, log, 0))
+        return sys_lstat(log, &status) ? sys_rename(draft, log) : -EEXIST;
+    sys_unlink(draft);
     return 0;
+}
+
+static int name_draft(struct draft *draft, const char *log, enum draft_goal goal)
+{
+    if (goal == DRAFT_OVER_LOG)
+        return sys_rename(draft->path, log);
+    int result = goal == DRAFT_AS_PIECE ? 0 : name_as_new(draft->path, log);
+    if (goal == DRAFT_AS_PIECE ||
+        (goal == DRAFT_AS_LOG && result == -EEXIST && place_is_ours(log, S_IFREG)))
+        return place_add_piece(log, draft->path, draft->scratch);
+    return result;
 }
 
 int draft_finish(struct draft *draft, int result, const char *log, enum draft_goal goal)
@@ -208,11 +264,7 @@ int draft_finish(struct draft *draft, int result, const char *log, enum draft_go
         return draft->fd;
     int closed = sys_close(draft->fd);
     if (!result)
-        result = closed;
-    if (!result)
-        result = goal == DRAFT_AS_LOG
-                     ? name_as_log(draft, log)
-                     : place_add_piece(log, draft->path, LOG_SUFFIX, draft->scratch);
+        result = closed ? closed : name_draft(draft, log, goal);
     if (result)
         sys_unlink(draft->path);
     return result;

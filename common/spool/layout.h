@@ -62,6 +62,11 @@ struct spool_header {
     uint8_t keeps_ranks; /* its records are RECORD_PER_RANK */
     uint8_t torn;        /* part of it is in private memory, because the file could not grow */
     uint8_t continues;   /* an earlier spool or piece has counted this process */
+    uint8_t is_retired;  /* no thread counts in it any more */
+    uint8_t is_finished; /* its process ended normally, but could not write a log */
+    uint8_t has_snapshot;
+    uint64_t part;    /* 0, or the one that it is sealed with: see output/parts.h */
+    uint64_t boot_ns; /* CLOCK_BOOTTIME when it was made: tells its process from a later one */
     struct clock_scale scale;
     uint64_t used; /* bytes, from the start of this header */
     uint64_t lost; /* calls that found no memory */
@@ -94,8 +99,17 @@ struct spool_heat {
     uint64_t bytes[HEAT_BINS][DIRECTIONS];
 };
 
+enum { MAX_DEPTH = 24, CALL_NAME_SIZE = 56 };
+
+/* A thread's calls in progress, by their depth from 1. The first has the thread's id for a start.
+ */
+struct spool_call {
+    uint64_t start; /* 0 once it has returned */
+    char name[CALL_NAME_SIZE];
+};
+
 struct spool_lane {
-    spool_ref next, files;
+    spool_ref next, files, calls;
     spool_ref heat[LAYER_COUNT];
     spool_ref blocks[2];              /* of events; the second only under TRACE=last */
     uint64_t solo_busy[BUSY_CLASSES]; /* while no other thread could overlap it */

@@ -7,7 +7,6 @@
 #include "common/log/reader.h"
 #include "common/spool/spool.h"
 #include "common/sys.h"
-#include "common/text.h"
 #include "common/trace/encoder.h"
 
 struct trace_file {
@@ -63,11 +62,9 @@ static void place_chunk(char *chunk, int32_t rank, const struct clock_scale *sca
 static void add_spill(struct trace_sources *sources, const struct spool_header *header,
                       uint64_t size, const char *directory, struct job_figures *figures)
 {
-    const char *name = header->spill_name;
-    bool is_named = memchr(name, '\0', sizeof header->spill_name) && !strchr(name, '/') &&
-                    text_ends_with(name, SPILL_SUFFIX);
     struct trace_file spill = {header->scale, size, header->rank, 0};
-    const struct trace_file *file = is_named ? add_file(sources, spill, directory, name) : NULL;
+    const struct trace_file *file =
+        spool_names_spill(header) ? add_file(sources, spill, directory, header->spill_name) : NULL;
     struct stat status = {0};
     if (file && !sys_lstat(file->path, &status) && S_ISREG(status.st_mode) &&
         status.st_uid == geteuid() && (uint64_t)status.st_size >= size) {
@@ -182,13 +179,6 @@ void trace_sources_write(const struct trace_sources *sources, struct log_writer 
                            &(struct buffer){sources->chunks.data, sources->chunks.size, 0, false});
     if (!writer->failure)
         writer->failure = result;
-}
-
-void trace_sources_remove_spills(const struct trace_sources *sources)
-{
-    TRACE_FILES_EACH (file, sources)
-        if (file->spill_size)
-            sys_unlink(file->path);
 }
 
 void trace_sources_free(struct trace_sources *sources)

@@ -24,9 +24,6 @@ void trace_sources_list_logs(const struct trace_sources *sources, struct buffer 
 /* A source that can no longer be read makes the writer fail. */
 void trace_sources_write(const struct trace_sources *sources, struct log_writer *writer);
 
-/* For when the log has been written. */
-void trace_sources_remove_spills(const struct trace_sources *sources);
-
 void trace_sources_free(struct trace_sources *sources);
 
 #endif

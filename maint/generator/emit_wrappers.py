@@ -131,7 +131,7 @@ class Wrapper:
             f"if (UNLIKELY(!({condition}) || !call_prepare(call, {self.layer}, {always})))",
             f"    {self.leave_with(self.forward)}",
             *self.statement("before"),
-            "call_enter(call);",
+            f'CALL_ENTER_NAMED(call, "{self.traced_name()}");',
             self.keep(self.forward),
             "call_leave(call);",
             f"call->error = {self.error()};",

@@ -4,6 +4,7 @@
 #include "runtime/mpi/clocks.h"
 #include "runtime/mpi/launcher.h"
 #include "runtime/mpi/reduce.h"
+#include "runtime/mpi/veto.h"
 #include "runtime/output.h"
 #include "runtime/store.h"
 #include "runtime/thread.h"
@@ -35,12 +36,12 @@ static bool has_log_from_ancestor(void)
 }
 
 /* A process that was the root of its own session has a path already, but no longer collects. */
-static void choose_log(void)
+static void choose_log(enum earlier_log earlier)
 {
     if (has_log_from_ancestor())
         return;
     if (!output.session.id)
-        output_begin_session();
+        output_begin_session(earlier);
     output.session.root_pid = 0;
     output.writer_pid = process->pid;
 }
@@ -52,8 +53,11 @@ void mpi_job_before_init(void)
         return;
     stage = STARTING;
     is_reducing = mpi_library_load() && setting_number(SET_REDUCE) && all_ranks_can_take_part();
+    if (!setting_number(SET_REDUCE))
+        veto_cast();
     if (!is_reducing && process->is_active)
-        choose_log(); /* now, so that no rank removes what a faster one has written */
+        choose_log(
+            EARLIER_LOG_GOES); /* now, so that no rank removes what a faster one has written */
     thread_set_starting_mpi(true);
 }
 
@@ -81,14 +85,14 @@ static void start_without_world(void)
 static void move_piece(const char *path, const char *name, void *log)
 {
     (void)name;
-    place_add_piece(log, path, LOG_SUFFIX, draft.scratch);
+    place_add_piece(log, path, draft.scratch);
 }
 
 static void adopt_first_rank_session(int rank)
 {
     static struct session first;
     if (!rank) {
-        choose_log();
+        choose_log(EARLIER_LOG_GOES);
         first = output.session;
     }
     if (mpi.Bcast(&first, sizeof first, mpi.constants[MPI_BYTE_TYPE], 0, own_comm) != MPI_OK ||
@@ -120,43 +124,101 @@ static bool exchange(void *context, int peer, const void *out, size_t out_size, 
                         own_comm, &status) == MPI_OK;
 }
 
-static int write_reduced_log(struct merger *merger)
+/* What rank 0 tells the others after the records have been reduced. */
+struct order {
+    uint64_t part; /* send everything, to be written as this part; 0 when it is all over */
+    int64_t result;
+};
+
+static struct order share_order(struct order order)
 {
-    const char *log = output.session.place.path;
-    if (!merger || !output.session.id || !reduction.figures.value[JOB_PROCESSES]) {
-        writer.failure = -ECANCELED;
+    if (mpi.Bcast(&order, sizeof order, mpi.constants[MPI_BYTE_TYPE], 0, own_comm) != MPI_OK &&
+        reduction.transport.rank)
+        return (struct order){0, -EIO};
+    return order;
+}
+
+static void restart_writer(void)
+{
+    log_writer_free(&writer);
+    memset(&writer, 0, sizeof writer);
+    writer.codec = setting_number(SET_COMPRESS);
+}
+
+/* A rank that could gather nothing keeps its spools for recovery. */
+static void follow_orders(bool has_records)
+{
+    struct order order;
+    while ((order = share_order((struct order){0})).part) {
+        if (has_records)
+            store_seal_retired(order.part);
+        restart_writer();
         reduce_gather(&reduction);
-        return merger ? -ENODATA : -ENOMEM;
     }
-    merger->job.figures = reduction.figures;
-    draft_open(&draft, log);
+    store_release_retired(has_records && (!order.result || order.result == -ENODATA));
+}
+
+/* Every rank keeps its records until the end, so this can be tried again somewhere else. */
+static int write_reduced_log(struct merger *merger, const char *log, enum draft_goal goal)
+{
+    merger->job.parts.size = 0;
+    uint64_t part = job_own_part(&merger->job);
+    store_seal_retired(part);
+    restart_writer();
+    draft_open(&draft, log, part);
+    if (draft.fd < 0)
+        return draft.fd;
     log_writer_begin(&writer, draft.fd, &merger->job, merger->schema);
+    share_order((struct order){.part = part});
     reduce_gather(&reduction);
-    return draft_finish(&draft, log_writer_end(&writer), log,
-                        output.writer_pid ? DRAFT_AS_LOG : DRAFT_AS_PIECE);
+    return draft_finish(&draft, log_writer_end(&writer), log, goal);
+}
+
+static int write_elsewhere(const char *log, void *merger)
+{
+    return write_reduced_log(merger, log, DRAFT_AS_LOG);
+}
+
+static int lead_writing(struct merger *merger)
+{
+    static struct log_place place;
+    if (merger && (!output.session.id || !reduction.figures.value[JOB_PROCESSES])) {
+        store_release_retired(true);
+        return -ENODATA;
+    }
+    int result = -ENOMEM;
+    place = output.session.place;
+    if (merger) {
+        merger->job.figures = reduction.figures;
+        result = write_reduced_log(merger, place.path,
+                                   output.writer_pid ? DRAFT_AS_LOG : DRAFT_AS_PIECE);
+    }
+    if (result && launcher_has_one_node(reduction.transport.ranks) && output_can_leave_to_root()) {
+        store_release_retired(false);
+        return result;
+    }
+    if (result && merger)
+        result = place_fall_back(&place, result, write_elsewhere, merger);
+    output_report(&place, result, output.writer_pid);
+    return result;
 }
 
 static void reduce_job(struct merger *merger)
 {
     static struct record_set no_records;
-    int rank = reduction.transport.rank, result = 0;
     reduction.records = merger ? &merger->records : &no_records;
     reduction.figures = merger ? merger->job.figures : (struct job_figures){.value[JOB_LOST] = 1};
     reduction.writer = &writer;
     reduction.traces = merger ? &merger->traces : NULL;
-    writer.codec = setting_number(SET_COMPRESS);
     reduce_records(&reduction);
-    if (rank)
-        reduce_gather(&reduction);
-    else
-        result = write_reduced_log(merger);
-    mpi.Bcast(&result, sizeof result, mpi.constants[MPI_BYTE_TYPE], 0, own_comm);
-    if (rank || result == -ENODATA)
-        store_release_retired(!result || result == -ENODATA);
-    else
-        output_report(result, output.writer_pid);
-    if (!rank && output.writer_pid && (!result || result == -ENODATA))
-        sys_unlink(place_beside(draft.path, output.session.place.path, PARTIAL_SUFFIX));
+    if (reduction.transport.rank) {
+        follow_orders(merger);
+    } else {
+        int result = lead_writing(merger);
+        if (output.writer_pid && (!result || result == -ENODATA))
+            sys_unlink(place_beside(draft.path, output.session.place.path, PARTIAL_SUFFIX));
+        share_order((struct order){.result = result});
+    }
     output.writer_pid = 0;
     log_writer_free(&writer);
     reduction_free(&reduction);
@@ -173,6 +235,9 @@ static int finish_job(mpi_handle comm, int key, void *value, void *state)
         return MPI_OK;
     struct write_guard guard = write_guard_begin();
     clocks_align_at_end();
+    lock_take(&process->output_lock);
+    output.gathering_pid = process->pid;
+    lock_release(&process->output_lock);
     spooling.session = 0;
     struct merger *merger = output_gather(ACROSS_RANKS, true);
     output.mpi_pid = 0;
@@ -181,6 +246,7 @@ static int finish_job(mpi_handle comm, int key, void *value, void *state)
     else if (output.is_logging)
         output_write_alone(merger);
     merger_destroy(merger);
+    output.gathering_pid = 0;
     stage = REDUCED;
     write_guard_end(guard);
     errno = saved_errno;
@@ -200,6 +266,10 @@ static void start_with_world(void)
     int rank = 0, ranks = 1, key;
     mpi.Comm_rank(world, &rank);
     mpi.Comm_size(world, &ranks);
+    if (is_reducing && ranks > 1 && veto_was_cast()) {
+        is_reducing = false;
+        choose_log(EARLIER_LOG_STAYS); /* a rank that cast it may have written its part already */
+    }
     if (is_reducing) {
         mpi.Comm_dup(world, &own_comm);
         mpi.Comm_set_errhandler(own_comm, mpi.constants[MPI_RETURN_ERRORS]);
@@ -242,7 +312,7 @@ void mpi_job_before_session_init(void)
     if (stage == NOT_STARTED && process->is_active &&
         !__atomic_test_and_set(&has_session, __ATOMIC_RELAXED)) {
         mpi_library_load();
-        choose_log();
+        choose_log(EARLIER_LOG_GOES);
         start_without_world();
     }
     thread_set_starting_mpi(true);
@@ -260,6 +330,7 @@ void mpi_job_after_finalize(void)
     if (stage != REDUCED)
         return;
     stage = FINISHED;
+    veto_withdraw();
     const struct store *store = process->store;
     if (store && !store->has_file_bytes) {
         store_retire();

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include "common/buffer.h"
+#include "common/hash.h"
 #include "common/sys.h"
 #include "common/text.h"
 
@@ -30,14 +31,20 @@ static const char *read_about(struct buffer *text, long pid, const char *file)
     return buffer_text(text);
 }
 
-/* Hydra's proxy made the socket that each rank has, and on one node its parent is mpiexec. */
-static long hydra_pid(struct buffer *text)
+/* Hydra's proxy, or Slurm's daemon of the step, made the socket that each rank has. */
+static long proxy_pid(void)
 {
-    static const char label[] = "\nPPid:";
     struct ucred proxy = {0};
     socklen_t size = sizeof proxy;
     SYS(SYS_getsockopt, LAUNCHER_SAYS(INT32_MAX, "PMI_FD"), SOL_SOCKET, SO_PEERCRED, &proxy, &size);
-    const char *parent = strstr(read_about(text, proxy.pid, "status"), label);
+    return proxy.pid;
+}
+
+/* On one node the proxy's parent is mpiexec. */
+static long hydra_pid(struct buffer *text)
+{
+    static const char label[] = "\nPPid:";
+    const char *parent = strstr(read_about(text, proxy_pid(), "status"), label);
     return parent ? strtol(parent + strlen(label), NULL, 10) : 0;
 }
 
@@ -60,4 +67,23 @@ static bool hydra_has_several_programs(void)
 bool launcher_has_several_programs(void)
 {
     return LAUNCHER_SAYS(1, "OMPI_NUM_APP_CTX") > 1 || hydra_has_several_programs();
+}
+
+bool launcher_has_one_node(int ranks)
+{
+    return ranks == 1 ||
+           LAUNCHER_SAYS(0, "MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE") == (uint64_t)ranks;
+}
+
+uint64_t launcher_job_key(void)
+{
+    static const char *const names[] = {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports",
+                                        "SLURM_JOB_ID", "SLURM_STEP_ID", "FLUX_JOB_ID"};
+    uint64_t key = (uint64_t)proxy_pid();
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *text = secure_getenv(names[i]);
+        if (text)
+            key = hash_mix(key) ^ hash_bytes(text, strlen(text));
+    }
+    return key;
 }

@@ -64,7 +64,10 @@ static const struct {
     const char *id, *text;
 } figure_gaps[] = {
     {JOB_UNFINISHED, "unfinished",
-     "Processes that were killed or left out MPI_Finalize, and count up to their last call"},
+     "The job ended early. Processes that were killed or left out MPI_Finalize, and count up to "
+     "their last call"},
+    {JOB_SNAPSHOTS, "snapshot",
+     "This is a snapshot. Processes that were still running, and count up to that moment"},
     {JOB_STILL_RUNNING, "still-running", "Processes that outlived the command, and may be missing"},
     {JOB_LOST, "lost", "Totals are too low. Calls, records or pieces that were lost"},
     {JOB_DROPPED_EVENTS, "dropped-events",
@@ -176,6 +179,23 @@ static void describe_missing_ranks(struct gaps *gaps, uint64_t ranks, struct buf
     buffer_free(&list);
 }
 
+static void describe_open_calls(const struct job *job, struct buffer *notices)
+{
+    struct buffer list = {0};
+    struct open_call call;
+    uint64_t count = 0;
+    for (size_t at = 0; job_next_call(job, &at, &call);)
+        if (count++ < MOST_EXAMPLES)
+            buffer_printf(&list, "%s%.200s (rank %" PRIu64 ")", list.size ? ", " : "",
+                          call.functions, call.rank);
+    if (count > MOST_EXAMPLES)
+        buffer_printf(&list, ", and %" PRIu64 " more that 'iosonde parse' lists",
+                      count - MOST_EXAMPLES);
+    if (count)
+        add_notice(notices, "open-calls", "Calls that had not returned: %s", buffer_text(&list));
+    buffer_free(&list);
+}
+
 static void describe_job(struct gaps *gaps, struct buffer *notices)
 {
     const struct log_reader *reader = gaps->input->reader;
@@ -188,6 +208,10 @@ static void describe_job(struct gaps *gaps, struct buffer *notices)
         if (figure[figure_gaps[i].figure])
             add_notice(notices, figure_gaps[i].id, "%s: %" PRIu64, figure_gaps[i].text,
                        figure[figure_gaps[i].figure]);
+    describe_open_calls(&reader->job, notices);
+    if (gaps->input->has_not_ended)
+        add_notice(notices, "not-ended", "%s",
+                   "The job is still running, or it was killed and its pieces are not merged yet");
     if (!figure[JOB_PROCESSES])
         add_notice(notices, "no-process", "%s",
                    "No process reported: none did I/O, or they are static, setuid or excluded");

@@ -11,8 +11,8 @@
 static bool write_merged(struct merger *merger, const char *log, enum codec codec)
 {
     static struct draft draft;
-    draft_open(&draft, log);
-    int result = draft_finish(&draft, merger_write(merger, draft.fd, codec), log, DRAFT_AS_LOG);
+    draft_open(&draft, log, job_new_part());
+    int result = draft_finish(&draft, merger_write(merger, draft.fd, codec), log, DRAFT_AS_NEW_LOG);
     if (result)
         complain("could not write %s: %s", log, strerror(-result));
     return !result;
@@ -35,11 +35,17 @@ static bool merge_into_new_log(struct merger *merger, const struct request *requ
 /* The log is read once beforehand, so that nothing is moved unless all of it is sound. */
 static bool merge_in_place(struct merger *merger, const char *log, enum codec codec)
 {
+    static struct log_place place;
     struct merger *trial = needed(merger_create());
     bool is_whole = input_merge(trial, log);
     merger_destroy(trial);
-    int result = is_whole ? collect_log(merger, log, NULL, 0, codec) : 0;
-    if (result)
+    place_beside(place.path, log, "");
+    int result =
+        is_whole ? collect_log(merger, &(struct collect_order){&place, .codec = codec}) : 0;
+    if (result == -ENODATA)
+        complain("%s has only snapshots, which its job may yet replace; join them with -o PATH",
+                 log);
+    else if (result)
         complain("could not write %s: %s", log, strerror(-result));
     return is_whole && !result;
 }

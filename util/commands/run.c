@@ -8,12 +8,15 @@
 #include "common/log/builtin.h"
 #include "common/output/collect.h"
 #include "common/output/session.h"
+#include "common/text.h"
 #include "util/child.h"
 #include "util/command.h"
 #include "util/own_settings.h"
 #include "util/print.h"
 
 #define LIBRARY_NAME "libiosonde.so"
+
+enum { KILLED = 128, DYING_STEPS = 100, DYING_STEP_US = 20000 };
 
 /* The one beside this program comes first, so that a build tree or a moved installation works. */
 static bool find_library(char library[PATH_MAX])
@@ -84,8 +87,8 @@ static bool begin_session(struct session *session, const struct settings *settin
     static char assignment[SESSION_TEXT_SIZE];
     struct error warning;
     if (!place_choose(&session->place, settings, request->output,
-                      application_name(request->operands), !request->output, &warning)) {
-        complain("cannot write %s", warning.text);
+                      application_name(request->operands), EARLIER_LOG_GOES, &warning)) {
+        complain("there will be no log: %s", warning.text);
         return false;
     }
     if (*warning.text)
@@ -112,17 +115,62 @@ static struct merger *start_log(const struct session *session, const struct sett
     return merger;
 }
 
+static bool can_spool(const struct settings *settings)
+{
+    const char *directory = settings->value[SET_SPOOL_DIR].text;
+    int result = spool_check_directory(directory);
+    if (result && !settings->value[SET_QUIET].number)
+        complain(NO_SPOOL_WARNING, directory, strerror(-result));
+    return !result;
+}
+
+struct rank_search {
+    char prefix[64];
+    bool is_found;
+};
+
+static void look_for_live_rank(const char *path, const char *name, void *context)
+{
+    struct rank_search *search = context;
+    struct spool spool;
+    struct error error;
+    if (search->is_found || !text_starts_with(name, search->prefix))
+        return;
+    search->is_found = spool_open(&spool, path, &error) && spool.job.figures.value[JOB_RANKS] &&
+                       spool_process_is_alive(&spool);
+    spool_close(&spool);
+}
+
+/* A launcher that fails or is killed does not wait for its ranks to go. */
+static void await_dying_ranks(const struct session *session, const char *directory)
+{
+    struct rank_search search;
+    spool_name_prefix(search.prefix, session->id);
+    for (int step = 0; step < DYING_STEPS; step++) {
+        search.is_found = false;
+        sys_list(directory, look_for_live_rank, &search);
+        if (!search.is_found)
+            return;
+        usleep(DYING_STEP_US);
+    }
+}
+
 static void finish_log(struct merger *merger, const struct session *session,
                        const struct settings *settings)
 {
+    static struct log_place place;
     const struct setting_value *setting = settings->value;
     const char *log = session->place.path;
+    place = session->place;
     merger->job.figures.value[JOB_END] = max_u64(job_now(), session->id);
-    int result = collect_log(merger, log, setting[SET_SPOOL_DIR].text, session->id,
-                             setting[SET_COMPRESS].number);
+    int result = collect_log(
+        merger, &(struct collect_order){&place, setting[SET_SPOOL_DIR].text, session->id,
+                                        setting[SET_COMPRESS].number, .may_fall_back = true});
     if (result)
         complain("could not write %s: %s", log, strerror(-result));
-    else if (!setting[SET_QUIET].number)
+    else if (place.failure)
+        complain(FELL_BACK_WARNING, log, strerror(-place.failure), place.path);
+    else if (!setting[SET_QUIET].number && !place.is_second_best)
         complain("wrote %s%s", log,
                  merger->job.figures.value[JOB_PROCESSES]
                      ? ""
@@ -182,10 +230,17 @@ static int run(const struct request *request)
     if (!can_be_run(words[0])) /* a typing error must not cost the earlier log */
         return child_exec(words);
     const struct settings *settings = own_settings(false);
-    if (!begin_session(&session, settings, request))
-        return STATUS_FAILED;
+    if (!begin_session(&session, settings, request)) {
+        setenv("IOSONDE_DISABLE", "all", true);
+        unsetenv("IOSONDE_ENABLE");
+        return child_exec(words);
+    }
+    bool has_spools = can_spool(settings);
     struct merger *merger = start_log(&session, settings, words);
     int status = child_run(words);
+    if (status)
+        await_dying_ranks(&session, settings->value[SET_SPOOL_DIR].text);
+    merger->job.figures.value[JOB_LOST] += !has_spools && status > KILLED;
     finish_log(merger, &session, settings);
     merger_destroy(merger);
     return status;
