@@ -1,6 +1,5 @@
 """NetCDF and PnetCDF. Debian's PnetCDF needs MPICC=mpicc.openmpi, and a peer built with it."""
 
-import statistics
 import sys
 
 from harness import Row, compared, figures, output
@@ -15,17 +14,18 @@ def require_every_call(tool, counter):
         sys.exit(f"{tool.log.name} holds {found} of {CALLS} calls in {counter}")
 
 
-def added(bench, program, kind, tools, rounds=11):
-    """For each tool, the median of what it adds to the bare run just before it."""
-    command, results = [program, kind, CALLS, bench.work / "seen.nc"], [[] for _ in tools]
+def added(bench, program, kind, tools, rounds=9):
+    """What each tool adds. Other load only ever slows a run, so the best of each counts."""
+    command, turns = [program, kind, CALLS, bench.work / "seen.nc"], []
     for _ in range(rounds):
-        bare = figures(command)["call_ns"]
-        for tool, its_results in zip(tools, results):
+        for tool in tools:
             tool.log.unlink(missing_ok=True)
-            its_results.append(figures(command, tool.environment())["call_ns"] - bare)
+        environments = [{}, *(tool.environment() for tool in tools)]
+        turns.append([figures(command, each)["call_ns"] for each in environments])
     for tool in tools:
         require_every_call(tool, f"{'P' * (kind == 'pnetcdf')}NETCDF_VAR_PUT_VARA")
-    return [{"ns": statistics.median(its_results)} for its_results in results]
+    bare, *profiled = (min(times) for times in zip(*turns))
+    return [{"ns": time - bare} for time in profiled]
 
 
 def netcdf(bench):

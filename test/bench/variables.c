@@ -3,7 +3,7 @@
  *   variables pnetcdf|classic|netcdf4 CALLS FILE
  *
  * A library cannot be reached around the profiler's lower layers, so this runs with and without
- * one. It prints the time of a call in the batch at the first decile, which other load hardly
+ * one. It prints the time of a call in the batch at the first percentile, which other load hardly
  * moves.
  */
 #include <mpi.h>
@@ -79,7 +79,7 @@ int main(int count, char **words)
         times[i] = time_batch();
     must(API(close)(file));
     qsort(times, batches, sizeof *times, least_first);
-    printf("call_ns=%.1f\n", times[batches / 10] * 1e9 / BATCH);
+    printf("call_ns=%.1f\n", times[batches / 100] * 1e9 / BATCH);
     free(times);
     return MPI_Finalize();
 }
