@@ -77,6 +77,7 @@ lib_libiosonde_so_SOURCES = \
 	runtime/transfer.h \
 	runtime/variables.c \
 	runtime/variables.h \
+	runtime/wrapper.c \
 	runtime/wrapper.h \
 	generated/counters.h \
 	generated/runtime/lifecycle-wrappers.c \

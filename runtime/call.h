@@ -76,15 +76,21 @@ ALWAYS_INLINE void call_enter(struct call *call)
 
 void call_choose_place(const struct call *call);
 
-/* Also leaves the function's name where it outlives a kill. `padded` is a literal that ends in
- * seven more NULs, so that a short name is a single store. */
-ALWAYS_INLINE void call_enter_named(struct call *call, const char *padded, size_t size)
+/* Also gives the place where the call outlives a kill. */
+ALWAYS_INLINE struct spool_call *call_enter_open(struct call *call)
 {
     struct thread *thread = call->target.thread;
     if (UNLIKELY(!thread->has_chosen_calls))
         call_choose_place(call);
     call_enter(call);
-    struct spool_call *open = &thread->calls[call->depth];
+    return &thread->calls[call->depth];
+}
+
+/* Also leaves the function's name there. `padded` is a literal that ends in
+ * seven more NULs, so that a short name is a single store. */
+ALWAYS_INLINE void call_enter_named(struct call *call, const char *padded, size_t size)
+{
+    struct spool_call *open = call_enter_open(call);
     memcpy(open->name, padded, min_u64(size / 8 * 8, sizeof open->name));
     __atomic_store_n(&open->start, call->start, __ATOMIC_RELEASE);
 }

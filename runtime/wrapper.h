@@ -32,6 +32,13 @@ static inline void gate_open_if_off(void **gate, void *next, enum layer layer)
         __atomic_store_n(gate, next, __ATOMIC_RELAXED);
 }
 
+/* The steps of call.h, not inlined. That costs a few nanoseconds, and makes the library far smaller
+ * and quicker to build. The cheapest calls ask for `frame inline` instead. */
+bool shared_call_prepare(struct call *call, enum layer layer, bool always);
+void shared_call_enter(struct call *call, const char *name, size_t name_size);
+void shared_call_leave(struct call *call);
+void shared_call_end(struct call *call);
+
 static inline void next_is_missing(void)
 {
     errno = ENOSYS;

@@ -123,22 +123,31 @@ class Wrapper:
             f"    trace_unmeasured_end({self.layer}, start, {self.event()});",
         ]
 
+    def name_text(self) -> str:
+        return f'"{self.traced_name()}", {len(self.traced_name())}'
+
+    def enter(self, step: str) -> str:
+        if step == "call":
+            return f'CALL_ENTER_NAMED(call, "{self.traced_name()}");'
+        return f"shared_call_enter(call, {self.name_text()});"
+
     def measured_body(self) -> list[str]:
         always = "true" if self.function.clause("mode") == "always" else "false"
         condition = self.function.clause("only_if") or "true"
+        step = "call" if self.function.clause("frame") == "inline" else "shared_call"
         return [
             "struct call frame, *call = &frame;",
-            f"if (UNLIKELY(!({condition}) || !call_prepare(call, {self.layer}, {always})))",
+            f"if (UNLIKELY(!({condition}) || !{step}_prepare(call, {self.layer}, {always})))",
             f"    {self.leave_with(self.forward)}",
             *self.statement("before"),
-            f'CALL_ENTER_NAMED(call, "{self.traced_name()}");',
+            self.enter(step),
             self.keep(self.forward),
-            "call_leave(call);",
+            f"{step}_leave(call);",
             f"call->error = {self.error()};",
             *self.statement("after"),
             "if (call_is_traced(call))",
             f"    trace_call(call, {self.event()});",
-            *(self.statement("end") or ["call_end(call);"]),
+            *(self.statement("end") or [f"{step}_end(call);"]),
         ]
 
     def shortcut_body(self) -> list[str]:
@@ -233,6 +242,10 @@ class SharedWrapper(Wrapper):
 
     def signature(self, tables: str) -> str:
         return f"SIGNATURE_AT(&known[family_member], texts[family_member]{tables})"
+
+    def name_text(self) -> str:
+        sizes = "".join(f"\\{len(member.traced_name()):o}" for member in self.members)
+        return f'texts[family_member], (size_t)"{sizes}"[family_member]'
 
     def text(self) -> str:
         texts = [member.signature_text() for member in self.members]

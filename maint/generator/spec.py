@@ -10,7 +10,7 @@ from .shown import MAX_VALUES, Show, Value, parse_show, values_of
 from .source import Line, read_lines
 
 HOOKS = {"shortcut_after", "before", "after", "after_own", "end"}
-CLAUSES = {"only_if", "own_if", "shortcut", "state", "error", "mode", "stack", *HOOKS}
+CLAUSES = {"frame", "only_if", "own_if", "shortcut", "state", "error", "mode", "stack", *HOOKS}
 PROTOTYPE = re.compile(
     r"(?P<result>[^(]+?[ *])(?P<names>[\w{},|]+)\((?P<parameters>[^()]*)\);(?P<lets>.*)"
 )

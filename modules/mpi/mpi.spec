@@ -57,6 +57,7 @@ kind operation like counted
 # ---- Point to point
 
 kind exchange like operation
+    frame inline
     after comm_exchange(COUNTED(OWN_NAME), state, comm, out, in, status, request, flags)
     let   out = NULL; in = NULL
 

@@ -14,6 +14,7 @@ show va_list    hidden
 # ---- Opening and closing
 
 kind open
+    frame inline
     show  mode octal = posix_takes_mode(flags) ? mode : ABSENT
     show  flags named open_flags
     show  extra named descriptor_flags
@@ -36,6 +37,7 @@ kind open_nameless like open
     int open_by_handle_at(int mount, void *handle, int flags);
 
 kind close
+    frame inline
     mode   always
     state  const struct spool_file *
     before *state = descriptor_forget(fd)
@@ -73,6 +75,7 @@ kind fileno
 # ---- Reading and writing
 
 kind read
+    frame inline
     only_if descriptor_is_watched(fd)
     after   posix_transfer(call, READING, result, fd, (uintptr_t)buffer, offset)
     let     offset = AT_CURSOR
@@ -102,6 +105,7 @@ kind write_vector like read
         offset = posix_write_offset(place, flags)
 
 kind print like write
+    frame shared
     show  format pointer
     let   buffer = NULL
     int dprintf(int fd, const char *format, ...); next = vdprintf
@@ -139,6 +143,7 @@ kind ioctl
 # ---- Other calls on a descriptor
 
 kind on_descriptor like read
+    frame shared
     show  range_flags named range_sync_flags
     show  allocation named allocation_flags
     show  lock named flock_operations
