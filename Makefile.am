@@ -17,6 +17,7 @@ include modules/posix/Makefile.inc
 include modules/stdio/Makefile.inc
 include modules/mpiio/Makefile.inc
 include modules/mpi/Makefile.inc
+include modules/hdf5/Makefile.inc
 include modules/netcdf/Makefile.inc
 include modules/pnetcdf/Makefile.inc
 include modules/user/Makefile.inc

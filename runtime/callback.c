@@ -1,14 +1,14 @@
 #include "runtime/callback.h"
 
-typedef int word_function(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+enum { MOST_WORDS = 5 };
 
-static _Thread_local struct callback *innermost __attribute__((tls_model("initial-exec")));
+typedef int word_function(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
 /* The one place that every callback returns to. It is called through `invoker`, so that it is
  * never inlined. */
 static int invoke(word_function *function, const uintptr_t *words)
 {
-    int result = function(words[0], words[1], words[2], words[3], words[4], words[5]);
+    int result = function(words[0], words[1], words[2], words[3], words[4]);
     __asm__ volatile("" ::: "memory"); /* or else it would be a jump */
     return result;
 }
@@ -22,7 +22,7 @@ static int is_return_address(uintptr_t address)
 
 bool callback_returns_to(uintptr_t address)
 {
-    return invoker((void *)is_return_address, (uintptr_t[6]){address});
+    return invoker((void *)is_return_address, (uintptr_t[MOST_WORDS]){address});
 }
 
 /* What has gathered beneath the call since `before` belongs to its caller. call_end will add the
@@ -38,30 +38,45 @@ static void pass_to_caller(struct frame *frame, const struct frame *before, uint
     }
 }
 
-static int call_back(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f)
+static int call_back(uintptr_t *words, unsigned data_place)
 {
-    struct callback *callback = innermost;
+    struct callback *callback = (struct callback *)words[data_place];
     const struct call *call = callback->call;
+    words[data_place] = (uintptr_t)callback->data;
+    callback->was_called = true;
+    if (current_thread != call->target.thread) /* the library may use a thread of its own */
+        return invoker(callback->function, words);
     struct frame *frame = &call->target.thread->frames[call->depth], before = *frame;
     uint64_t start = clock_ticks();
-    int result = invoker(callback->function, (uintptr_t[]){a, b, c, d, e, f});
+    int result = invoker(callback->function, words);
     uint64_t ticks = max_u64(clock_ticks(), start) - start;
-    innermost = callback; /* an exception or longjmp may have skipped an inner callback_end */
     callback->ticks += ticks;
     pass_to_caller(frame, &before, ticks);
     return result;
 }
 
-void *callback_begin(struct callback *callback, const struct call *call, void *function)
+static int with_data_at_2(uintptr_t a, uintptr_t b, uintptr_t data)
 {
-    *callback = (struct callback){function, call, innermost, 0};
-    innermost = callback;
-    return function ? (void *)call_back : NULL;
+    return call_back((uintptr_t[MOST_WORDS]){a, b, data}, 2);
 }
 
-uint64_t callback_end(const struct callback *callback)
+static int with_data_at_3(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t data)
 {
-    uint64_t duration = call_duration(callback->call);
-    innermost = callback->outer;
-    return duration - min_u64(duration, callback->ticks);
+    return call_back((uintptr_t[MOST_WORDS]){a, b, c, data}, 3);
+}
+
+static int with_data_at_4(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t data)
+{
+    return call_back((uintptr_t[MOST_WORDS]){a, b, c, d, data}, 4);
+}
+
+void callback_begin(struct callback *callback, const struct call *call, void **function,
+                    void **data, unsigned data_place)
+{
+    void *const ours[] = {[2] = with_data_at_2, with_data_at_3, with_data_at_4};
+    *callback = (struct callback){*function, *data, .call = call};
+    if (*function) {
+        *function = ours[data_place];
+        *data = callback;
+    }
 }

@@ -6,18 +6,23 @@
 #include "runtime/call.h"
 
 struct callback {
-    void *function;
+    void *function, *data; /* the program's */
     const struct call *call;
-    struct callback *outer;
     uint64_t ticks; /* spent in the function */
+    bool was_called;
 };
 
-/* Returns what the library gets in place of `function`, which takes up to six words and returns
- * an int. It must be called on this thread, and before callback_end. */
-void *callback_begin(struct callback *callback, const struct call *call, void *function);
+/* Replaces the function and its data by ours, which are good until the call returns. The function
+ * takes words and returns an int. Its last argument is the data: number 2, 3 or 4, from 0. */
+void callback_begin(struct callback *callback, const struct call *call, void **function,
+                    void **data, unsigned data_place);
 
-/* Returns the call's duration without the callbacks. */
-uint64_t callback_end(const struct callback *callback);
+/* The finished call's duration without the callbacks. */
+static inline uint64_t callback_own_ticks(const struct callback *callback)
+{
+    uint64_t duration = call_duration(callback->call);
+    return duration - min_u64(duration, callback->ticks);
+}
 
 /* Whether a function that returns to `address` was jumped to by a callback. */
 bool callback_returns_to(uintptr_t address);

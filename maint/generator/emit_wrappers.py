@@ -117,10 +117,10 @@ class Wrapper:
         if "layer" not in self.spec.settings or self.function.clause("mode") == "untraced":
             return body
         return [
-            f"uint64_t start = trace_unmeasured_begin({self.layer});",
+            f"uint64_t began = trace_unmeasured_begin({self.layer});",
             *body,
-            "if (UNLIKELY(start))",
-            f"    trace_unmeasured_end({self.layer}, start, {self.event()});",
+            "if (UNLIKELY(began))",
+            f"    trace_unmeasured_end({self.layer}, began, {self.event()});",
         ]
 
     def name_text(self) -> str:
@@ -175,6 +175,10 @@ class Wrapper:
         is_used = any("state" in line for line in body)
         return [*(declaration if is_used else []), *body, *self.finish]
 
+    def full_body(self) -> list[str]:
+        is_unmeasured = self.function.clause("mode") in ("unmeasured", "untraced")
+        return self.with_state(self.unmeasured_body() if is_unmeasured else self.measured_body())
+
     def definition(self, prefix: str, name: str, parameters: list[str], body: list[str]) -> str:
         head = f"{self.function.result}{name}({', '.join(parameters) or 'void'})"
         statements = "".join(f"    {line}\n" for line in body)
@@ -213,8 +217,7 @@ class Wrapper:
     def text(self) -> str:
         """The exported function, after the inner ones that it needs."""
         function = self.function
-        is_unmeasured = function.clause("mode") in ("unmeasured", "untraced")
-        body = self.with_state(self.unmeasured_body() if is_unmeasured else self.measured_body())
+        body = self.full_body()
         head = f"\n{self.next_type()}"
         if function.clause("stack") == "upper":
             head += f"next_{self.name} lower_{self.name} MAY_BE_LEFT_OUT;\n"
@@ -254,7 +257,7 @@ class SharedWrapper(Wrapper):
             f"static const char texts[][{max(map(len, texts)) + 1}] = {{{rows}\n    }};",
             "static uint64_t known[COUNT_OF(texts)];",
             *self.find_next(),
-            *self.with_state(self.measured_body()),
+            *self.full_body(),
         ]
         name = f"shared_{self.name}"
         parameters = [*self.inner, f"const void *{self.caller}", "unsigned family_member"]
@@ -270,9 +273,7 @@ def sharing_groups(spec: Spec) -> list[list[Function]]:
     """With `bodies shared`, the functions that can have one body. It makes a large API small."""
     groups: dict[object, list[Function]] = {}
     for function in spec.functions:
-        is_plain = not (function.optional or function.takes_list) and not any(
-            map(function.clause, ("mode", "shortcut"))
-        )
+        is_plain = not (function.optional or function.takes_list or function.clause("shortcut"))
         body = (id(function.kind), function.result, *function.parameters, *function.lets.items())
         may_share = is_plain and spec.settings.get("bodies") == "shared"
         groups.setdefault(body if may_share else id(function), []).append(function)
