@@ -33,6 +33,28 @@ const struct spool_file *file_variable(struct thread *thread, const struct spool
     return variable ? variable : file_overflow(thread, file_name_of(file));
 }
 
+/* NULL unless it is one variable, in this thread's table. */
+static struct spool_file *as_own(struct thread *thread, const struct spool_file *variable)
+{
+    struct spool_file *own = file_find(thread, variable->id, variable->name, variable->name_size);
+    return own == variable && own->flags == RECORD_VARIABLE ? own : NULL;
+}
+
+void variable_rename(struct thread *thread, const struct spool_file *from,
+                     const struct spool_file *to)
+{
+    struct spool_file *old = as_own(thread, from), *renamed = as_own(thread, to);
+    if (!old || !renamed || renamed->records)
+        return;
+    struct spool_record *first = ref_get(&old->records);
+    for (struct spool_record *record = first; record; record = ref_get(&record->next)) {
+        ref_set(&record->file, renamed);
+        record_cache_slot(thread, record->module, old)->file = NULL;
+    }
+    ref_set(&old->records, NULL);
+    ref_set(&renamed->records, first);
+}
+
 static struct counted_shape *add_shape(struct target target, spool_ref *link,
                                        const struct shape *shape)
 {

@@ -11,6 +11,11 @@
 const struct spool_file *file_variable(struct thread *thread, const struct spool_file *file,
                                        const char *name);
 
+/* For a variable that has got another name. Its records move only if both are this thread's own,
+ * and the new name has none yet. */
+void variable_rename(struct thread *thread, const struct spool_file *from,
+                     const struct spool_file *to);
+
 void shapes_change(struct target target, struct shapes *shapes, const struct shape *shape);
 
 /* Counts one access in a row of the kind `shapes`, which must be in one of the target's groups. */

@@ -14,6 +14,7 @@ SCRIPT_TESTS += test/reports.t
 SCRIPT_TESTS += test/abi.t
 SCRIPT_TESTS += test/annotations.t
 SCRIPT_TESTS += test/mpi.t
+SCRIPT_TESTS += test/hdf5.t
 SCRIPT_TESTS += test/mpiio.t
 SCRIPT_TESTS += test/netcdf.t
 SCRIPT_TESTS += test/reduction.t

@@ -128,6 +128,12 @@ static void count_layout(struct hdf5_layout *layout, const struct description *a
         raise_to(filters[i], about->filters[i]);
 }
 
+/* All of a file's unnamed datasets share a record. h5py writes a dataset before it names it. */
+static bool is_alone_in_record(const struct call *call, const struct spool_file *dataset)
+{
+    return opens_of(target_for(call->target.thread, MODULE_H5D, dataset))->opens == 1;
+}
+
 /* Makes the dataset known, and the call's target. */
 static void admit(struct call *call, const struct hdf5 *hdf5, hid_t id, struct object object,
                   const struct dataset_creation *creation)
@@ -138,13 +144,16 @@ static void admit(struct call *call, const struct hdf5 *hdf5, hid_t id, struct o
     describe(call, hdf5, id, creation, &about);
     about.object.topic = ABOUT_DATASET;
     about.object.dataset = file_variable(call->target.thread, object.file, about.name);
+    if (object.dataset && is_alone_in_record(call, object.dataset))
+        variable_rename(call->target.thread, object.dataset, about.object.dataset);
     hdf5_remember(hdf5, id, &about.object);
     call_on(call, MODULE_H5D, about.object.dataset);
     count_layout(hdf5_layout_of(call->target), &about);
 }
 
 void hdf5_open_dataset(struct call *call, struct hdf5 *hdf5, hid_t parent, hid_t opened,
-                       enum reach reach, const struct dataset_creation *creation, bool is_deprecated)
+                       enum reach reach, const struct dataset_creation *creation,
+                       bool is_deprecated)
 {
     if (call->error) {
         hdf5_call_on(call, hdf5, parent, ABOUT_FILE);

@@ -78,7 +78,8 @@ struct dataset_creation {
 
 /* `creation` is NULL for one that existed. */
 void hdf5_open_dataset(struct call *call, struct hdf5 *hdf5, hid_t parent, hid_t opened,
-                       enum reach reach, const struct dataset_creation *creation, bool is_deprecated);
+                       enum reach reach, const struct dataset_creation *creation,
+                       bool is_deprecated);
 
 /* For a dataset whose opening was not seen, or that has just got a name. NULL without memory. */
 struct object *hdf5_adopt_dataset(struct call *call, struct hdf5 *hdf5, hid_t id, enum reach reach);
