@@ -4,6 +4,7 @@ UNIT_TESTS += test/unit/heat.unit
 UNIT_TESTS += test/unit/log.unit
 UNIT_TESTS += test/unit/phases.unit
 UNIT_TESTS += test/unit/reduce.unit
+UNIT_TESTS += test/unit/shapes.unit
 UNIT_TESTS += test/unit/trace.unit
 UNIT_TESTS += test/unit/varint.unit
 

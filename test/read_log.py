@@ -183,7 +183,9 @@ def main(log):
             assert their["mount"] == (record.mount.decode() or "UNKNOWN")
             assert their["fs_type"] == (record.fs_type.decode() or "UNKNOWN")
             for name, value in counters(record, int(job["start_ns"])):
-                shown = their["counters"][f"{record.module.prefix}_{name}"]
+                key = f"{record.module.prefix}_{name}"
+                is_optional = record.module.label == "HEATMAP"  # it leaves out totals that it lacks
+                shown = their["counters"].get(key, 0) if is_optional else their["counters"][key]
                 assert abs(shown - value) < 1e-6, (record.name, name, shown, value)
     assert not theirs
 

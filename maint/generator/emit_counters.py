@@ -77,7 +77,7 @@ KEY_PLACEHOLDERS = {"size": "<range>", "errno": "<errno>", "time": "<n>"}
 
 
 def printed_names(module: Module, row: Row) -> list[str]:
-    if row.name in module.hidden and row.kind == "top":
+    if row.name in module.hidden and row.kind in ("histogram", "top"):
         return []
     if row.kind == "top":
         names = [f"{row.name}<1-4>_{row.name}", f"{row.name}<1-4>_COUNT", f"UNTALLIED_{row.name}"]

@@ -41,14 +41,14 @@ NEVER_INLINE struct selection selection_in_list(const struct call *call, struct 
         PATTERN_IRREGULAR, {.bytes = selection_in(call, hdf5, request->memory_space).shape.bytes}};
 }
 
-ALWAYS_INLINE struct selection whole_of(const struct call *call, const struct hdf5 *hdf5, hid_t id,
-                                        struct object *dataset)
+ALWAYS_INLINE uint64_t elements_of(const struct call *call, const struct hdf5 *hdf5, hid_t id,
+                                   struct object *dataset)
 {
     if (UNLIKELY(dataset->is_virtual ||
                  dataset->extent_changes !=
                      __atomic_load_n(&hdf5->extent_changes, __ATOMIC_RELAXED)))
         hdf5_update_extent(call, hdf5, id, dataset);
-    return (struct selection){PATTERN_WHOLE, {.bytes = dataset->elements}};
+    return dataset->elements;
 }
 
 /* With bytes in place of elements. */
@@ -61,7 +61,8 @@ ALWAYS_INLINE struct selection moved_by(const struct call *call, struct hdf5 *hd
     else if (request->file_space == H5S_PLIST)
         moved = selection_in_list(call, hdf5, request);
     else
-        moved = whole_of(call, hdf5, request->dataset, dataset);
+        moved = (struct selection){PATTERN_WHOLE,
+                                   {.bytes = elements_of(call, hdf5, request->dataset, dataset)}};
     moved.shape.bytes *= dataset->element_size;
     return moved;
 }
@@ -122,18 +123,35 @@ ALWAYS_INLINE void count_transfer(struct call *call, const struct request *reque
     }
     if (UNLIKELY(dataset->has_variable_length))
         accesses->variable_length++;
-    shapes_add(call->target, &accesses->shapes, &moved->shape);
+    if (moved->pattern == PATTERN_WHOLE)
+        shapes_add_size(call->target, &accesses->shapes, moved->shape.bytes);
+    else
+        shapes_add(call->target, &accesses->shapes, &moved->shape);
     if (UNLIKELY(outcome.kind != NOT_ASKED || request->is_async))
         count_style(call->target, request, outcome);
 }
 
+NEVER_INLINE void transfer_selected(struct call *call, struct hdf5 *hdf5,
+                                    const struct request *request, struct object *dataset)
+{
+    struct selection moved = moved_by(call, hdf5, request, dataset);
+    count_transfer(call, request, dataset, &moved, outcome_of(call, hdf5, request));
+}
+
+/* The plainest transfer has its own copy of the counting, of which little is left. */
 void hdf5_transfer(struct call *call, struct hdf5 *hdf5, const struct request *request)
 {
     struct object *dataset = dataset_of(call, hdf5, request->dataset);
     if (UNLIKELY(!dataset))
         return;
-    struct selection moved = moved_by(call, hdf5, request, dataset);
-    count_transfer(call, request, dataset, &moved, outcome_of(call, hdf5, request));
+    if (request->file_space != H5S_ALL || request->transfer != H5P_DEFAULT) {
+        transfer_selected(call, hdf5, request, dataset);
+        return;
+    }
+    uint64_t bytes = elements_of(call, hdf5, request->dataset, dataset) * dataset->element_size;
+    count_transfer(call, request, dataset,
+                   &(const struct selection){PATTERN_WHOLE, {.bytes = bytes}},
+                   (struct outcome){NOT_ASKED, 0});
 }
 
 static struct request part_of(const struct multi_request *multi, size_t index)
