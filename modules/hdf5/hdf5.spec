@@ -49,6 +49,7 @@ kind measured
     show    consthsize_t* list = ACCEPTED_LIST(@, hdf5_dataset_rank(hdf5, id))
 
 kind transfer like measured
+    frame inline
     after hdf5_transfer(call, hdf5, &(struct request){dataset, mem_space, file_space, dxpl, direction, is_async})
     herr_t H5Dread(hid_t dataset, type_id mem_type, space_id mem_space, space_id file_space, plist_id dxpl, void *buf); \
         direction = READING
