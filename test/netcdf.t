@@ -148,6 +148,17 @@ test_expect_success NETCDF_MPI 'parallel NetCDF: independent and collective, wit
     in_parallel 2 ../netcdf_parallel.openmpi 4 && answers_hold
 '
 
+test_expect_success NETCDF_MPI 'bytes and own time hold from NetCDF down to POSIX' '
+    expect_counters log.iosonde "*/p.nc:*" NETCDF_VAR_LOWER_WRITE_BYTES=2400 H5D_BYTES_WRITTEN=2400 &&
+    written=$(counter log.iosonde POSIX_BYTES_WRITTEN "*/p.nc") &&
+    holds "c[\"H5F_LOWER_WRITE_BYTES\"] + c[\"H5D_LOWER_WRITE_BYTES\"] == $written &&
+        c[\"MPIIO_LOWER_WRITE_BYTES\"] == $written" &&
+    holds "c[\"H5F_F_OWN_TIME\"] > 0 &&
+        c[\"NETCDF_FILE_F_OWN_TIME\"] + c[\"NETCDF_VAR_F_OWN_TIME\"] + c[\"H5F_F_OWN_TIME\"] + \
+        c[\"H5D_F_OWN_TIME\"] + c[\"MPIIO_F_IO_TIME\"] <= \
+        c[\"NETCDF_FILE_F_IO_TIME\"] + c[\"NETCDF_VAR_F_IO_TIME\"] + 0.00002"
+'
+
 test_expect_success PNETCDF 'the PnetCDF program compiles' '
     compile_mpi openmpi pnetcdf -lpnetcdf
 '
