@@ -5,6 +5,14 @@ bin_iosonde_SOURCES = \
 	util/analysis/event_names.h \
 	util/analysis/findings.c \
 	util/analysis/findings.h \
+	util/analysis/findings_calls.c \
+	util/analysis/findings_costs.c \
+	util/analysis/findings_ranks.c \
+	util/analysis/findings_rules.h \
+	util/analysis/findings_survey.c \
+	util/analysis/findings_survey.h \
+	util/analysis/findings_transfers.c \
+	util/analysis/findings_words.c \
 	util/analysis/communication.c \
 	util/analysis/communication.h \
 	util/analysis/gaps.c \
@@ -44,6 +52,7 @@ bin_iosonde_SOURCES = \
 	util/print.c \
 	util/print.h \
 	util/summary.h \
+	util/summary_findings.c \
 	util/summary_json.c \
 	util/summary_text.c \
 	util/table.c \

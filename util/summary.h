@@ -7,4 +7,7 @@
 void summary_print_text(const struct profile *profile, const struct filter *filter);
 void summary_print_json(const struct profile *profile);
 
+/* The verdict and the findings, which are part of the text. */
+void summary_print_findings(const struct profile *profile);
+
 #endif

@@ -60,13 +60,6 @@ static void print_notices(const struct profile *profile, const struct filter *fi
         print_paragraph("Note: ", text);
 }
 
-static void print_verdict(const struct findings *findings)
-{
-    if (*findings->verdict)
-        print("\n");
-    print_paragraph("", findings->verdict);
-}
-
 static struct words or_dash(struct words (*human)(uint64_t), uint64_t value)
 {
     return value ? human(value) : (struct words){"-"};
@@ -158,8 +151,8 @@ static void add_file(struct table *table, const struct profile *profile,
 /* Names that were only looked up, as a search along PATH does, get no row unless that took time. */
 static size_t files_to_show(const struct profile *profile)
 {
-    size_t count = min_u64(profile_file_count(profile),
-                           profile->variables.size ? MOST_FILES - MOST_VARIABLES : MOST_FILES);
+    bool is_crowded = profile->variables.size || profile->findings.count > 1;
+    size_t count = min_u64(profile_file_count(profile), is_crowded ? MOST_FILES / 2 : MOST_FILES);
     for (; count > 1 && count < profile_file_count(profile); count--) {
         const struct file_cost *last = profile_file(profile, count - 1);
         if (last->calls[READING] || last->calls[WRITING] || last->time >= profile->time / 100)
@@ -321,7 +314,7 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
         print_communication(profile);
         return;
     }
-    print_verdict(&profile->findings);
+    summary_print_findings(profile);
     print_time_by_layer(profile);
     print_bytes_by_layer(profile);
     print_files(profile);

@@ -24,10 +24,19 @@ struct findings {
     struct finding ranked[MOST_FINDINGS]; /* the most time first */
 };
 
+struct file_cost;
+struct filter;
+struct item;
 struct profile;
+struct schema;
 
-/* For a profile that has all its records. */
-void findings_draw(struct profile *profile);
+/* profile_read shows a survey each record of an I/O layer, with the entry of its file. */
+struct survey *survey_create(const struct profile *profile, const struct schema *schema,
+                             const struct filter *filter);
+void survey_add(struct survey *survey, struct item *item, const struct file_cost *file);
+
+/* Destroys the survey. The profile must have its notices, and its files must not be sorted yet. */
+void findings_draw(struct findings *findings, struct survey *survey);
 
 void findings_free(struct findings *findings);
 

@@ -94,7 +94,8 @@ static void add_to_variable(struct profile *profile, const struct item *item,
     variable->layer = item->layer;
 }
 
-static void add_record(struct profile *profile, const struct item *item, const uint8_t *rows)
+static void add_record(struct profile *profile, struct survey *survey, struct item *item,
+                       const uint8_t *rows)
 {
     struct layer_cost *layer = &profile->layers[item->layer];
     uint64_t measures[MEASURES];
@@ -104,7 +105,9 @@ static void add_record(struct profile *profile, const struct item *item, const u
     }
     layer->is_used = true;
     profile->time += measures[OWN_TIME];
-    add_to_file(file_of(profile, item), item, measures);
+    struct file_cost *file = file_of(profile, item);
+    add_to_file(file, item, measures);
+    survey_add(survey, item, file);
     if (counters_role(&item->counters, ROLE_FILE_ID))
         add_to_variable(profile, item, measures);
 }
@@ -151,6 +154,7 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     uint8_t rows[MAX_MODULES][MEASURES];
     struct gaps gaps = {0};
     struct item item = {0};
+    struct survey *survey = survey_create(profile, schema, filter);
     for (unsigned module = 0; module < schema->module_count; module++)
         find_measures(&schema->modules[module], rows[module]);
     profile->job = &input->reader->job;
@@ -166,14 +170,14 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
         else if (item.layer == LAYER_MPI)
             communication_add(&profile->communication, &item);
         else if (item.layer < LAYER_COUNT)
-            add_record(profile, &item, rows[item.record->module]);
+            add_record(profile, survey, &item, rows[item.record->module]);
     }
+    gaps_describe(&gaps, &profile->notices);
+    findings_draw(&profile->findings, survey);
     sort_costs(&profile->files);
     sort_costs(&profile->variables);
     regions_finish(&profile->regions, &gaps.names);
     communication_sort(&profile->communication);
-    gaps_describe(&gaps, &profile->notices);
-    findings_draw(profile);
     gaps_free(&gaps);
     counters_free(&item.counters);
     index_free(&profile->file_index);

@@ -25,8 +25,8 @@ const struct command summary_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = BIT(OPTION_JSON) | FILTER_OPTIONS,
-    .details = "Shows the job, its time and bytes by layer, the files that cost most, and the\n"
-               "spread over ranks. It starts with whatever the numbers leave out.",
+    .details = "Shows the job, what to fix in it, its time and bytes by layer, the files that\n"
+               "cost most, and the spread over ranks. It starts with what the numbers leave out.",
     .examples = "  iosonde summary job.iosonde\n"
                 "  iosonde summary --file '*/checkpoint/*' job.iosonde\n"
                 "  iosonde summary --json job.iosonde | jq .layers\n",
