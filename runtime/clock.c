@@ -52,9 +52,9 @@ static struct reading read_both_clocks(void)
     return best;
 }
 
-void clock_start(void)
+void clock_start(bool may_use_counter)
 {
-    clock_uses_counter = kernel_trusts_counter();
+    clock_uses_counter = may_use_counter && kernel_trusts_counter();
     origin = read_both_clocks();
     origin_wall_ns = job_now() - (clock_monotonic_ns() - origin.monotonic_ns);
 }

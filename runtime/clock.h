@@ -6,7 +6,7 @@
 
 extern bool clock_uses_counter;
 
-void clock_start(void);
+void clock_start(bool may_use_counter);
 
 uint64_t clock_monotonic_ns(void);
 

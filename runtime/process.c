@@ -42,8 +42,8 @@ static void begin(void)
 
 static void start_first_time(void)
 {
-    clock_start();
     settings_load(&settings);
+    clock_start(setting_number(SET_CYCLE_COUNTER));
     trace_enter_first_phase();
     SYS(SYS_fstat, 2, &first_stderr);
     SYS(SYS_madvise, &process_page, sizeof process_page, MADV_WIPEONFORK);

@@ -25,6 +25,7 @@ enum setting_id {
     SET_REDUCE,
     SET_SPOOL_DIR,
     SET_COMPRESS,
+    SET_CYCLE_COUNTER,
     SET_QUIET,
     SET_VERBOSE,
     SETTING_COUNT

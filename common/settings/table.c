@@ -172,6 +172,8 @@ const struct setting setting_table[SETTING_COUNT] = {
     [SET_SPOOL_DIR] = {"SPOOL_DIR", parse_needed_path, false, SPOOL_PATH,
                        "A node-local directory for the counters of running processes."},
     [SET_COMPRESS] = {"COMPRESS", parse_codec, false, "zlib", "zlib or bzip2."},
+    [SET_CYCLE_COUNTER] = {"CYCLE_COUNTER", setting_parse_flag, false, "1",
+                           "0: time calls by clock_gettime, which is slower."},
     [SET_QUIET] = {"QUIET", setting_parse_flag, false, "0",
                    "1: print nothing, unless no log could be written."},
     [SET_VERBOSE] = {"VERBOSE", setting_parse_flag, false, "0",
