@@ -12,6 +12,7 @@ SCRIPT_TESTS =
 SCRIPT_TESTS += test/logs.t
 SCRIPT_TESTS += test/merge.t
 SCRIPT_TESTS += test/reports.t
+SCRIPT_TESTS += test/findings.t
 SCRIPT_TESTS += test/abi.t
 SCRIPT_TESTS += test/annotations.t
 SCRIPT_TESTS += test/mpi.t

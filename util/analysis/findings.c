@@ -116,9 +116,9 @@ static double wall_time_of(const struct survey *survey, const struct dossier *do
     double time = dossier->by_slot[slot] + dossier->shared, busy = (double)all->busy_time;
     if (dossier->rule->is_unmeasured)
         return least(time, excess(survey->run_time, busy));
-    if (!all->time)
+    if (!all->busy_time)
         return least(time, survey->busiest);
-    time = least(time * least(busy / (double)all->time, 1), survey_busy_time(survey, rank));
+    time = least(time * least(ratio(busy, rank->own_time), 1), survey_busy_time(survey, rank));
     return time * least(ratio(survey->run_time, busy), 1);
 }
 

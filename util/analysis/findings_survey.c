@@ -269,6 +269,8 @@ static void join_rank_costs(struct survey *survey)
         for (size_t i = 0; i < ranks->size / sizeof *costs; i++) {
             size_t slot = slot_of(survey, costs[i].rank);
             survey_rank(survey, slot)->costs[layer] = &costs[i];
+            if (layer != LAYER_MPI && layer < LAYER_USER)
+                survey_rank(survey, slot)->own_time += (double)costs[i].own_time;
         }
     }
     for (size_t slot = 0; slot < survey_rank_count(survey); slot++)
@@ -319,7 +321,7 @@ double survey_busy_time(const struct survey *survey, const struct rank_notes *ra
 {
     const struct rank_cost *all = rank->costs[LAYER_COUNT];
     double foreign = rank->foreign.time + survey->foreign.time / survey->job_ranks;
-    return (double)all->busy_time * excess(1, ratio(foreign, (double)all->time));
+    return (double)all->busy_time * excess(1, ratio(foreign, rank->own_time));
 }
 
 void survey_destroy(struct survey *survey)
