@@ -43,7 +43,8 @@ static inline int create(const char *name, int flags)
 static inline void write_range(int fd, long start, long size, long piece)
 {
     for (long done = 0; done < size; done += piece)
-        checked(pwrite(fd, data, (size_t)(size - done < piece ? size - done : piece), start + done));
+        checked(
+            pwrite(fd, data, (size_t)(size - done < piece ? size - done : piece), start + done));
 }
 
 static inline double now_ms(void)

@@ -49,7 +49,7 @@ struct load {
 struct rank_notes {
     int32_t rank;
     struct load foreign; /* on system files, pipes and terminals, besides the survey's share */
-    double lock_time, own_time; /* the second is of all I/O layers */
+    double lock_time, own_time;                     /* the second is of all I/O layers */
     const struct rank_cost *costs[LAYER_COUNT + 1]; /* never NULL after survey_finish */
 };
 
