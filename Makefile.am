@@ -22,6 +22,8 @@ include modules/netcdf/Makefile.inc
 include modules/pnetcdf/Makefile.inc
 include modules/user/Makefile.inc
 include maint/Makefile.inc
+include link/Makefile.inc
+include site/Makefile.inc
 include util/Makefile.inc
 include doc/Makefile.inc
 include test/Makefile.inc

@@ -14,6 +14,8 @@ AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_AWK
+AC_CHECK_TOOL([NM], [nm])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
 AC_CHECK_FUNC([closefrom], [], [AC_MSG_ERROR([iosonde needs glibc 2.34 or later])])
 
 # A release tarball has the generated code.

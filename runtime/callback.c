@@ -38,6 +38,14 @@ static void pass_to_caller(struct frame *frame, const struct frame *before, uint
     }
 }
 
+/* Of the call whose callback this thread is in, or 0. */
+static _Thread_local unsigned calling_depth __attribute__((tls_model("initial-exec")));
+
+bool callback_is_innermost(void)
+{
+    return calling_depth && calling_depth == current_thread->depth;
+}
+
 static int call_back(uintptr_t *words, unsigned data_place)
 {
     struct callback *callback = (struct callback *)words[data_place];
@@ -47,10 +55,13 @@ static int call_back(uintptr_t *words, unsigned data_place)
     if (current_thread != call->target.thread) /* the library may use a thread of its own */
         return invoker(callback->function, words);
     struct frame *frame = &call->target.thread->frames[call->depth], before = *frame;
+    unsigned outer_depth = calling_depth;
+    calling_depth = call->depth;
     uint64_t start = clock_ticks();
     int result = invoker(callback->function, words);
     uint64_t ticks = max_u64(clock_ticks(), start) - start;
     callback->ticks += ticks;
+    calling_depth = outer_depth;
     pass_to_caller(frame, &before, ticks);
     return result;
 }

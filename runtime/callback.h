@@ -24,6 +24,9 @@ static inline uint64_t callback_own_ticks(const struct callback *callback)
     return duration - min_u64(duration, callback->ticks);
 }
 
+/* Whether the innermost call in progress is now calling the program back. */
+bool callback_is_innermost(void);
+
 /* Whether a function that returns to `address` was jumped to by a callback. */
 bool callback_returns_to(uintptr_t address);
 

@@ -162,7 +162,7 @@ static const struct library_caller *caller_at(struct library *library, uintptr_t
     return add_caller(library, from);
 }
 
-static struct library_copy *any_copy(struct library *library)
+struct library_copy *library_any_copy(struct library *library)
 {
     int saved_errno = errno;
     struct library_copy *copy = __atomic_load_n(&library->copies, __ATOMIC_ACQUIRE);
@@ -180,7 +180,7 @@ struct binding library_bind_slowly(struct library *library, const struct library
     const struct library_caller *caller = caller_at(library, from);
     if (caller && caller->copy)
         *last = caller;
-    return (struct binding){*last ? (*last)->copy : any_copy(library),
+    return (struct binding){*last ? (*last)->copy : library_any_copy(library),
                             caller && caller->is_library && !callback_returns_to(from)};
 }
 

@@ -44,6 +44,9 @@ struct binding {
     bool is_own_call;
 };
 
+/* NULL if none is loaded. Keeps errno. */
+struct library_copy *library_any_copy(struct library *library);
+
 struct binding library_bind_slowly(struct library *library, const struct library_caller **last,
                                    uintptr_t from);
 

@@ -79,6 +79,12 @@ void *next_look_up_beside(const char *name, const void *neighbour)
     return address;
 }
 
+bool next_is_superseded(void)
+{
+    extern const char iosonde_is_linked __attribute__((weak, visibility("default")));
+    return &iosonde_is_linked;
+}
+
 const char *next_name_at(const char *names, unsigned slot)
 {
     for (unsigned i = 0; i < slot; i++)

@@ -10,6 +10,7 @@
 #include "common/text.h"
 #include "runtime/clock.h"
 #include "runtime/descriptors.h"
+#include "runtime/next.h"
 #include "runtime/trace_control.h"
 
 union process_page process_page;
@@ -47,7 +48,7 @@ static void start_first_time(void)
     trace_enter_first_phase();
     SYS(SYS_fstat, 2, &first_stderr);
     SYS(SYS_madvise, &process_page, sizeof process_page, MADV_WIPEONFORK);
-    is_wanted = settings.layers && !is_excluded_program();
+    is_wanted = settings.layers && !is_excluded_program() && !next_is_superseded();
     has_started = true;
     begin();
 }

@@ -1,0 +1,93 @@
+/* What a runtime inside the program does differently. link/build-archive puts each of these in the
+ * place of the function that it is named after. */
+#include "link/linked.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "common/text.h"
+#include "runtime/callback.h"
+#include "runtime/copies.h"
+
+#define INSTEAD_OF(name) __asm__("__wrap_" #name)
+
+void *linked_dlsym(void *handle, const char *name) INSTEAD_OF(dlsym);
+void *linked_dlvsym(void *handle, const char *name) INSTEAD_OF(dlvsym);
+void *linked_dlopen(const char *path) INSTEAD_OF(dlopen);
+void *linked_look_up_beside(const char *name) INSTEAD_OF(next_look_up_beside);
+bool linked_is_superseded(void) INSTEAD_OF(next_is_superseded);
+int linked_on_exit(void (*handler)(int, void *), void *argument) INSTEAD_OF(on_exit);
+int real_on_exit(void (*handler)(int, void *), void *argument) __asm__("__real_on_exit");
+struct binding linked_bind(struct library *library) INSTEAD_OF(library_bind_slowly);
+
+#pragma weak iosonde_find_shared
+extern struct linked_symbol first_symbol[] __asm__("__start_iosonde_symbols") __attribute__((weak));
+extern struct linked_symbol symbols_end[] __asm__("__stop_iosonde_symbols") __attribute__((weak));
+
+void *linked_dlsym(void *handle, const char *name)
+{
+    (void)handle;
+    for (const struct linked_symbol *symbol = first_symbol; symbol != symbols_end; symbol++)
+        if (symbol->address && *symbol->name == *name && !strcmp(symbol->name, name))
+            return symbol->address;
+    return iosonde_find_shared ? iosonde_find_shared(name) : NULL;
+}
+
+void *linked_dlvsym(void *handle, const char *name)
+{
+    return linked_dlsym(handle, name);
+}
+
+/* Only the program itself, which has no name. So bzip2 is never found, and zlib serves. */
+void *linked_dlopen(const char *path)
+{
+    return path && *path ? NULL : (void *)linked_dlopen;
+}
+
+void *linked_look_up_beside(const char *name)
+{
+    return linked_dlsym(NULL, name);
+}
+
+bool linked_is_superseded(void)
+{
+    return false;
+}
+
+static void (*exit_handler)(int, void *);
+
+int linked_on_exit(void (*handler)(int, void *), void *argument)
+{
+    (void)argument;
+    exit_handler = handler;
+    return 0;
+}
+
+/* A program's constructor is too late to set a handler that follows the destructors, in which
+ * Fortran flushes its files. One that a destructor sets does follow them. */
+__attribute__((destructor)) static void set_exit_handler(void)
+{
+    if (exit_handler && real_on_exit(exit_handler, NULL))
+        exit_handler(0, NULL);
+}
+
+static struct library_copy *only_copy(struct library *library)
+{
+    struct library_copy *copy = __atomic_load_n(&library->copies, __ATOMIC_ACQUIRE);
+    return copy ? copy : library_any_copy(library);
+}
+
+static enum layer layer_of(const struct library *library)
+{
+    if (text_starts_with(library->anchor, "H5"))
+        return LAYER_HDF5;
+    return text_starts_with(library->anchor, "ncmpi_") ? LAYER_PNETCDF : LAYER_NETCDF;
+}
+
+/* The library and its callers are one object, so only the nesting tells its own calls. */
+struct binding linked_bind(struct library *library)
+{
+    struct call here;
+    return (struct binding){only_copy(library),
+                            call_is_inside(&here, layer_of(library)) && !callback_is_innermost()};
+}
