@@ -72,4 +72,5 @@ common_libcommon_a_SOURCES = \
 	common/trace/sources.c \
 	common/trace/sources.h \
 	common/user_names.h \
+	common/witness.h \
 	generated/schema.c

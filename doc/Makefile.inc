@@ -1,6 +1,8 @@
 dist_man1_MANS = doc/man/iosonde.1
 dist_man1_MANS += doc/man/iosonde-config.1
+dist_man1_MANS += doc/man/iosonde-doctor.1
 dist_man1_MANS += doc/man/iosonde-merge.1
+dist_man1_MANS += doc/man/iosonde-mklogdirs.1
 dist_man1_MANS += doc/man/iosonde-parse.1
 dist_man1_MANS += doc/man/iosonde-recover.1
 dist_man1_MANS += doc/man/iosonde-run.1

@@ -1,14 +1,14 @@
 # The static runtime is made from the shared one's objects. Symbol versions cannot go into it.
 noinst_LIBRARIES += link/liblinked.a
 link_liblinked_a_SOURCES = link/linked.c link/linked.h
-ARCHIVE_SOURCES = link/build-archive link/entry.c link/libraries.sh link/runtime.ld \
+ARCHIVE_INPUTS = link/build-archive link/entry.c link/libraries.sh link/runtime.ld \
 	link/shared_libc.c link/static_libc.c
 ARCHIVE_COMPANIONS = lib/iosonde/mixed.o lib/iosonde/mixed.options lib/iosonde/static.options
 
-lib/libiosonde.a: lib/libiosonde.so link/liblinked.a $(ARCHIVE_SOURCES)
+lib/libiosonde.a: lib/libiosonde.so link/liblinked.a $(ARCHIVE_INPUTS)
 	$(AM_V_GEN)SOURCE='$(abs_srcdir)' CC='$(CC)' AR='$(AR)' RANLIB='$(RANLIB)' NM='$(NM)' \
 		OBJCOPY='$(OBJCOPY)' COMPILE='$(subst ','\'',$(COMPILE))' $(srcdir)/link/build-archive \
-		$(filter-out %/messages.o,$(lib_libiosonde_so_OBJECTS)) common/libcommon.a \
+		$(filter-out modules/stdio/messages.o,$(lib_libiosonde_so_OBJECTS)) common/libcommon.a \
 		$(filter -L%,$(LDFLAGS)) $(filter %.a,$(ZLIB_LIBS))
 
 $(ARCHIVE_COMPANIONS): lib/libiosonde.a
@@ -29,4 +29,4 @@ archive_DATA = lib/libiosonde.a
 linkdir = $(libdir)/iosonde
 link_DATA = $(ARCHIVE_COMPANIONS) lib/iosonde/libiosonde-link.a lib/iosonde/libiosonde-link.so
 CLEANFILES += $(archive_DATA) $(link_DATA)
-EXTRA_DIST += $(ARCHIVE_SOURCES)
+EXTRA_DIST += $(ARCHIVE_INPUTS)

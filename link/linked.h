@@ -9,10 +9,11 @@ struct linked_symbol {
     void *address;
 };
 
-#define LINKED_SYMBOL(name, symbol, strength)                                                \
-    extern char linked_##name[] __asm__(symbol) strength;                                    \
-    __attribute__((used, retain, section("iosonde_symbols"))) static struct linked_symbol    \
-        row_##name = {#name, linked_##name};
+#define LINKED_SYMBOL(name, symbol, strength)                                              \
+    extern char linked_##name[] __asm__(symbol) strength;                                  \
+    __attribute__((used, retain,                                                           \
+                   section("iosonde_symbols"))) static struct linked_symbol row_##name = { \
+        #name, linked_##name};
 
 /* The first kind makes the linker take it from its archive. The second may be NULL. */
 #define NEEDED_SYMBOL(name, symbol) LINKED_SYMBOL(name, symbol, )
@@ -26,13 +27,14 @@ struct linked_symbol {
 #else
 #define LANDING "hint #34\n"
 #define JUMP "b "
-#define JUMP_IF_CALLED_BELOW(limit, target) \
-    "adrp x16, " limit "\n add x16, x16, :lo12:" limit "\n cmp x30, x16\n b.hs 1f\n b " target "\n1:"
+#define JUMP_IF_CALLED_BELOW(limit, target)                                                    \
+    "adrp x16, " limit "\n add x16, x16, :lo12:" limit "\n cmp x30, x16\n b.hs 1f\n b " target \
+    "\n1:"
 #endif
 
 /* A function that leaves the registers and the stack as they are, whatever its prototype. */
-#define FRAMELESS(binding, symbol, body)                                                 \
-    __asm__(".pushsection .text\n.balign 16\n" binding " " symbol "\n.type " symbol      \
+#define FRAMELESS(binding, symbol, body)                                                \
+    __asm__(".pushsection .text\n.balign 16\n" binding " " symbol "\n.type " symbol     \
             ", %function\n" symbol ":\n" LANDING body "\n.size " symbol ", . - " symbol \
             "\n.popsection\n");
 

@@ -1,5 +1,6 @@
-/* For a program with static libraries and a shared libc. --wrap would miss the calls of libstdc++.so
- * and libgfortran.so, so the program defines libc's functions, as a preloaded library does. */
+/* For a program with static libraries and a shared libc. --wrap would miss the calls of
+ * libstdc++.so and libgfortran.so, so the program defines libc's functions, as a preloaded library
+ * does. */
 #include <dlfcn.h>
 
 #include "link/linked.h"

@@ -4,11 +4,12 @@
 
 #include "link/linked.h"
 
-/* --wrap also redirects libc's calls to itself, which the shared runtime never sees. libc comes last
- * in the program and starts with this function; the runtime's code follows it. */
-#define FUNCTION(name)                                                                    \
-    FRAMELESS(".globl", "__wrap_" #name,                                                  \
-              JUMP_IF_CALLED_BELOW("__libc_start_main", "iosonde_wrap_" #name) JUMP "__real_" #name) \
+/* --wrap also redirects libc's calls to itself, which the shared runtime never sees. libc comes
+ * last in the program and starts with this function; the runtime's code follows it. */
+#define FUNCTION(name)                                                              \
+    FRAMELESS(".globl", "__wrap_" #name,                                            \
+              JUMP_IF_CALLED_BELOW("__libc_start_main", "iosonde_wrap_" #name) JUMP \
+              "__real_" #name)                                                      \
     NEEDED_SYMBOL(name, "__real_" #name)
 
 #include "static.def"

@@ -78,6 +78,8 @@ lib_libiosonde_so_SOURCES = \
 	runtime/variables.c \
 	runtime/variables.h \
 	runtime/wrapper.c \
+	runtime/witness.c \
+	runtime/witness.h \
 	runtime/wrapper.h \
 	generated/counters.h \
 	generated/runtime/lifecycle-wrappers.c \

@@ -51,3 +51,7 @@ EXTRA_DIST += $(SITE_TEMPLATES)
 uninstall-hook:
 	-for directory in '$(profiledir)' '$(pkgdatadir)' '$(modulefiledir)' '$(linkdir)' '$(annotationdir)'; do \
 		rmdir "$(DESTDIR)$$directory" 2>/dev/null; done; true
+
+EXTRA_DIST += site/installcheck
+installcheck-local:
+	PATH='$(bindir)':$$PATH $(srcdir)/site/installcheck '$(pkgdatadir)' '$(abs_builddir)/config.h' $(CC)

@@ -14,6 +14,10 @@ SCRIPT_TESTS += test/merge.t
 SCRIPT_TESTS += test/reports.t
 SCRIPT_TESTS += test/findings.t
 SCRIPT_TESTS += test/abi.t
+SCRIPT_TESTS += test/doctor.t
+SCRIPT_TESTS += test/link.t
+SCRIPT_TESTS += test/site.t
+SCRIPT_TESTS += test/matrix.t
 SCRIPT_TESTS += test/annotations.t
 SCRIPT_TESTS += test/mpi.t
 SCRIPT_TESTS += test/hdf5.t
@@ -54,3 +58,4 @@ clean-local:
 
 EXTRA_DIST += test/fuzz test/heap.h test/heap_buffer.h
 EXTRA_DIST += test/serial.sh test/answers.awk
+EXTRA_DIST += test/serial.sh test/same_work.sh test/answers.awk

@@ -30,12 +30,21 @@ bin_iosonde_SOURCES = \
 	util/command.c \
 	util/command.h \
 	util/commands/config.c \
+	util/commands/doctor.c \
 	util/commands/merge.c \
+	util/commands/mklogdirs.c \
 	util/commands/parse.c \
 	util/commands/recover.c \
 	util/commands/run.c \
 	util/commands/summary.c \
 	util/commands/trace.c \
+	util/doctor/doctor.h \
+	util/doctor/environment.c \
+	util/doctor/machine.c \
+	util/doctor/program.c \
+	util/doctor/program.h \
+	util/doctor/trial.c \
+	util/doctor/verdict.c \
 	util/encode.c \
 	util/encode.h \
 	util/filter.c \
@@ -46,6 +55,8 @@ bin_iosonde_SOURCES = \
 	util/job_comments.h \
 	util/json.c \
 	util/json.h \
+	util/launch.c \
+	util/launch.h \
 	util/main.c \
 	util/own_settings.c \
 	util/own_settings.h \

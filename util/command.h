@@ -58,6 +58,8 @@ struct command {
 extern const struct command config_command, merge_command, parse_command, recover_command,
     run_command, summary_command, trace_command;
 
+extern const struct command doctor_command, mklogdirs_command;
+
 /* `words` starts with the command's name. */
 bool request_parse(struct request *request, int count, char **words, struct error *error);
 

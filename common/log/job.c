@@ -193,7 +193,7 @@ static void describe_command(struct job *job, const struct buffer *arguments)
 static const char *scheduler_job_id(void)
 {
     const char *id = NULL;
-    for (size_t i = 0; !id && i < COUNT_OF(job_id_variables); i++)
+    for (size_t i = 0; !(id && *id) && i < COUNT_OF(job_id_variables); i++)
         id = secure_getenv(job_id_variables[i]);
     return id ? id : "";
 }

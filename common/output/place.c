@@ -57,6 +57,13 @@ static void append_absolute(struct buffer *out, const char *path)
         out->size--;
 }
 
+void place_append_day(struct buffer *out, int64_t seconds)
+{
+    struct tm day = {0};
+    localtime_r(&(time_t){seconds}, &day);
+    buffer_printf(out, "/%d/%d/%d", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
+}
+
 static void append_configured(struct buffer *out, const struct settings *settings,
                               const char *program, bool *is_site)
 {
@@ -67,9 +74,7 @@ static void append_configured(struct buffer *out, const struct settings *setting
     if (*directory->text && !*is_site) {
         SYS(SYS_mkdirat, AT_FDCWD, buffer_text(out), 0777);
     } else if (!*directory->text && *tree) {
-        struct tm day = {0};
-        localtime_r(&(time_t){time(NULL)}, &day);
-        buffer_printf(out, "/%d/%d/%d", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
+        place_append_day(out, time(NULL));
     }
     append_default_name(out, program);
 }

@@ -45,6 +45,9 @@ bool place_is_ours(const char *path, mode_t type);
 /* Writes `log` and `suffix` to `path`, and returns it. */
 char *place_beside(char path[PATH_MAX], const char *log, const char *suffix);
 
+/* Appends "/YEAR/MONTH/DAY", in local time. */
+void place_append_day(struct buffer *out, int64_t seconds);
+
 /* A new file beside the log, under a name of its own. */
 struct draft {
     int fd; /* or -errno */

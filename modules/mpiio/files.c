@@ -50,6 +50,8 @@ void mpiio_open(struct call *call, mpi_handle comm, const char *path, int mode, 
     frame->lower_bytes[READING] = frame->lower_bytes[WRITING] = 0;
     if (!call_on(call, MODULE_MPIIO, file))
         return;
+    if (mpi.abi->usual_mode)
+        mode = mpi.abi->usual_mode(mode);
     handle_add(&open_files, (uintptr_t)*opened,
                &(struct open_file){file, *opened, mode & MPI_SEQUENTIAL_MODE, false, NO_OFFSET,
                                    view_at_open(file, mode)},

@@ -21,7 +21,7 @@ enum mpi_constant {
     MPI_CONSTANTS
 };
 
-enum { MPI_OK = 0, MPI_GENERAL_ERROR = 16, MPI_SEQUENTIAL_MODE = 256, MPI_MANY_THREADS = 3 };
+enum { MPI_OK = 0, MPI_GENERAL_ERROR = 16, MPI_SEQUENTIAL_MODE = 256 };
 
 /* Large enough for any implementation's MPI_Status. */
 struct mpi_status {
@@ -36,13 +36,15 @@ struct mpi_abi {
     int any_source, no_process, root;        /* the last is MPI_ROOT */
     int truncated, error_in_status, pending; /* classes of errors */
     int cartesian, graph;                    /* kinds of topology */
+    int many_threads;                        /* MPI_THREAD_MULTIPLE */
+    int (*usual_mode)(int mode);             /* NULL if its access modes are the usual ones */
     bool (*status_is_cancelled)(const void *status);
     uint64_t (*status_bytes)(const void *status);
     mpi_handle values[MPI_CONSTANTS];
     const char *symbols[MPI_CONSTANTS]; /* where constants are addresses of variables */
 };
 
-extern const struct mpi_abi mpich_abi, open_mpi_abi;
+extern const struct mpi_abi mpich_abi, open_mpi_abi, standard_abi;
 
 /* The handle of one of MPICH's basic datatypes holds its size. 0 for any other. */
 static inline unsigned mpich_basic_size(mpi_handle type)

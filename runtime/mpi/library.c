@@ -33,6 +33,7 @@ static const struct {
     FUNCTION(Comm_test_inter),
     FUNCTION(Dist_graph_neighbors_count),
     FUNCTION(Error_class),
+    FUNCTION(Get_elements_x),
     FUNCTION(Graph_neighbors_count),
     FUNCTION(Group_free),
     FUNCTION(Group_size),
@@ -43,6 +44,7 @@ static const struct {
     FUNCTION(Recv),
     FUNCTION(Send),
     FUNCTION(Sendrecv),
+    FUNCTION(Test_cancelled),
     FUNCTION(Topo_test),
     FUNCTION(Type_size_x),
     FUNCTION(File_get_byte_offset),
@@ -50,12 +52,12 @@ static const struct {
     FUNCTION(Group_from_session_pset),
 };
 
-/* The standard ABI is another one, even where MPICH or Open MPI provides it. */
-static bool has_standard_abi(const void *neighbour)
+/* Negative where the library has an ABI of its own. */
+static int standard_abi_version(const void *neighbour)
 {
     int (*get_version)(int *, int *) = next_look_up_beside("PMPI_Abi_get_version", neighbour);
     int major = -1, minor;
-    return get_version && get_version(&major, &minor) == MPI_OK && major >= 0;
+    return get_version && get_version(&major, &minor) == MPI_OK ? major : -1;
 }
 
 static const struct mpi_abi *identify(void)
@@ -63,7 +65,10 @@ static const struct mpi_abi *identify(void)
     static char version[MAX_VERSION_TEXT];
     int (*get_version)(char *, int *) = next_look_up("PMPI_Get_library_version");
     int size;
-    if (!get_version || has_standard_abi(get_version) || get_version(version, &size) != MPI_OK)
+    int standard = get_version ? standard_abi_version(get_version) : -1;
+    if (standard >= 0) /* whether MPICH or Open MPI provides it */
+        return standard == 1 ? &standard_abi : NULL;
+    if (!get_version || get_version(version, &size) != MPI_OK)
         return NULL;
     if (strstr(version, "Open MPI") || strstr(version, "Spectrum"))
         return &open_mpi_abi;

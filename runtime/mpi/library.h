@@ -39,12 +39,14 @@ struct mpi_library {
     int (*Comm_remote_group)(mpi_handle, void *);
     int (*Comm_test_inter)(mpi_handle, int *);
     int (*Dist_graph_neighbors_count)(mpi_handle, int *, int *, int *);
+    int (*Get_elements_x)(const void *, mpi_handle, int64_t *);
     int (*Graph_neighbors_count)(mpi_handle, int, int *);
     int (*Group_free)(void *);
     int (*Group_size)(mpi_handle, int *);
     int (*Group_translate_ranks)(mpi_handle, int, const int *, mpi_handle, int *);
     int (*Initialized)(int *);
     int (*Query_thread)(int *);
+    int (*Test_cancelled)(const void *, int *);
     int (*Topo_test)(mpi_handle, int *);
 
     /* These may be NULL. */

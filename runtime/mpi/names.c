@@ -18,24 +18,26 @@ enum table {
     ASSERTIONS
 };
 
-#define HANDLE(name, mpich, symbol) {#name, symbol, HANDLES, false, mpich, 0},
-#define CONSTANT(table, name, mpich, open_mpi) {#name, "", table, false, mpich, open_mpi},
-#define FLAG(table, name, mpich, open_mpi) {#name, "", table, true, mpich, open_mpi},
+#define HANDLE(name, mpich, symbol, standard) {#name, symbol, HANDLES, false, mpich, 0, standard},
+#define CONSTANT(table, name, mpich, open_mpi, standard) \
+    {#name, "", table, false, mpich, open_mpi, standard},
+#define FLAG(table, name, mpich, open_mpi, standard) \
+    {#name, "", table, true, mpich, open_mpi, standard},
 
 /* The rows of a table are together. They hold no pointer, so that loading relocates nothing. */
 static const struct predefined {
     char name[32], open_mpi_symbol[36];
     uint8_t table;
     bool is_flag;
-    int64_t mpich, open_mpi;
+    int64_t mpich, open_mpi, standard;
 } predefined[] = {
 #include "runtime/mpi/names.def"
 };
 
 static uint64_t value_of(const struct predefined *row, const struct mpi_abi *abi)
 {
-    if (abi == &mpich_abi)
-        return (uint64_t)row->mpich;
+    if (abi != &open_mpi_abi)
+        return (uint64_t)(abi == &mpich_abi ? row->mpich : row->standard);
     return row->table == HANDLES ? (uintptr_t)next_look_up_variable(row->open_mpi_symbol)
                                  : (uint64_t)row->open_mpi;
 }

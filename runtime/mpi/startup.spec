@@ -2,13 +2,14 @@
 missing MPI_GENERAL_ERROR
 include "runtime/mpi/job.h"
 include "runtime/trace_control.h"
+include "runtime/witness.h"
 
 stack lower
 
 kind init
     mode   unmeasured
     before mpi_job_before_init()
-    after  mpi_job_after_init(result)
+    after  mpi_job_after_init(result), witness_init(result)
     int {,P}MPI_Init(int *count, char ***words);
     int {,P}MPI_Init_thread(int *count, char ***words, int required, int *provided);
 
@@ -22,7 +23,7 @@ kind session_init
 
 kind finalize
     mode  unmeasured
-    after mpi_job_after_finalize()
+    after mpi_job_after_finalize(), witness_finalize()
     int {,P}MPI_Finalize(void);
 
 kind control

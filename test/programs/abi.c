@@ -2,7 +2,11 @@
 #include "runtime/mpi/abi.c" // NOLINT(bugprone-suspicious-include)
 #include "ranks.h"
 
-#ifdef OPEN_MPI
+struct mpi_library mpi;
+
+#if MPI_ABI_VERSION > 0
+static const struct mpi_abi *const abi = &standard_abi;
+#elif defined(OPEN_MPI)
 static const struct mpi_abi *const abi = &open_mpi_abi;
 #else
 static const struct mpi_abi *const abi = &mpich_abi;
@@ -28,6 +32,11 @@ static void check_constants(void)
     REQUIRE(MPI_GENERAL_ERROR == MPI_ERR_OTHER || MPI_GENERAL_ERROR == MPI_ERR_INTERN);
 }
 
+static int usual_mode(int mode)
+{
+    return abi->usual_mode ? abi->usual_mode(mode) : mode;
+}
+
 static void check_numbers(void)
 {
     REQUIRE(abi->in_place == (uintptr_t)MPI_IN_PLACE);
@@ -41,14 +50,19 @@ static void check_numbers(void)
     REQUIRE(abi->graph == MPI_GRAPH);
     REQUIRE(abi->status_source_offset == offsetof(MPI_Status, MPI_SOURCE));
     REQUIRE(abi->status_source_offset + sizeof(int) == offsetof(MPI_Status, MPI_TAG));
-    REQUIRE(MPI_MANY_THREADS == MPI_THREAD_MULTIPLE);
-    REQUIRE(MPI_SEQUENTIAL_MODE == MPI_MODE_SEQUENTIAL);
+    REQUIRE(abi->many_threads == MPI_THREAD_MULTIPLE);
+    REQUIRE(MPI_SEQUENTIAL_MODE == usual_mode(MPI_MODE_SEQUENTIAL));
 }
 
-#ifdef OPEN_MPI
-#define HANDLE(name, mpich, symbol) \
+#if MPI_ABI_VERSION > 0
+#define HANDLE(name, mpich, symbol, standard) \
+    require((intptr_t)(name) == (standard), #name, __LINE__);
+#define CONSTANT(table, name, mpich, open_mpi, standard) HANDLE(name, , , standard)
+#elif defined(OPEN_MPI)
+#define HANDLE(name, mpich, symbol, standard) \
     require((void *)(name) == dlsym(RTLD_DEFAULT, symbol), #name, __LINE__);
-#define CONSTANT(table, name, mpich, open_mpi) require((name) == (open_mpi), #name, __LINE__);
+#define CONSTANT(table, name, mpich, open_mpi, standard) \
+    require((name) == (open_mpi), #name, __LINE__);
 #else
 static void check_basic_size(MPI_Datatype type)
 {
@@ -58,15 +72,20 @@ static void check_basic_size(MPI_Datatype type)
     REQUIRE(size == (int)mpich_basic_size((unsigned)type));
 }
 
-#define HANDLE(name, mpich, symbol) \
-    check_basic_size(mpich);        \
+#define HANDLE(name, mpich, symbol, standard) \
+    check_basic_size(mpich);                  \
     require((unsigned)(name) == (mpich), #name, __LINE__);
-#define CONSTANT(table, name, mpich, open_mpi) require((name) == (mpich), #name, __LINE__);
+#define CONSTANT(table, name, mpich, open_mpi, standard) \
+    require((name) == (mpich), #name, __LINE__);
 #endif
 #define FLAG CONSTANT
 
 static void check_names(void)
 {
+#include "runtime/mpi/names.def"
+#undef FLAG
+#define FLAG(table, name, mpich, ...) \
+    REQUIRE(strcmp(#table, "ACCESS_MODES") || usual_mode(name) == (mpich));
 #include "runtime/mpi/names.def"
 }
 
@@ -98,6 +117,8 @@ static void check_status(void)
 int main(void)
 {
     start_mpi(MPI_THREAD_SINGLE);
+    mpi.Get_elements_x = dlsym(RTLD_DEFAULT, "PMPI_Get_elements_x");
+    mpi.Test_cancelled = dlsym(RTLD_DEFAULT, "PMPI_Test_cancelled");
     check_constants();
     check_numbers();
     check_names();

@@ -1,8 +1,6 @@
 /* iosonde run: one log for everything that a command starts. */
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/log/builtin.h"
@@ -11,49 +9,11 @@
 #include "common/text.h"
 #include "util/child.h"
 #include "util/command.h"
+#include "util/launch.h"
 #include "util/own_settings.h"
 #include "util/print.h"
 
-#define LIBRARY_NAME "libiosonde.so"
-
 enum { KILLED = 128, DYING_STEPS = 100, DYING_STEP_US = 20000 };
-
-/* The one beside this program comes first, so that a build tree or a moved installation works. */
-static bool find_library(char library[PATH_MAX])
-{
-    char own[PATH_MAX], beside[PATH_MAX + 32] = "";
-    if (realpath("/proc/self/exe", own))
-        snprintf(beside, sizeof beside, "%s/../lib/" LIBRARY_NAME, dirname(own));
-    if (!realpath(beside, library) && !realpath(LIBDIR "/" LIBRARY_NAME, library))
-        complain("cannot find %s", LIBDIR "/" LIBRARY_NAME);
-    else if (strpbrk(library, " :"))
-        complain("%s cannot be preloaded, since its path has a space or a colon", library);
-    else
-        return true;
-    return false;
-}
-
-/* After the user's own: a sanitizer's runtime must come first. */
-static bool preload_library(void)
-{
-    char library[PATH_MAX];
-    const char *others = getenv("LD_PRELOAD");
-    struct buffer list = {0};
-    if (!find_library(library))
-        return false;
-    if (others && strstr(others, LIBRARY_NAME))
-        return true;
-    buffer_printf(&list, "%s%s%s", others ? others : "", others && *others ? ":" : "", library);
-    setenv("LD_PRELOAD", buffer_text(&list), true);
-    buffer_free(&list);
-    return true;
-}
-
-static const char *program_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static bool is_inside_launcher(char **words)
 {
@@ -62,23 +22,18 @@ static bool is_inside_launcher(char **words)
                                         "SLURM_STEP_ID", "FLUX_TASK_RANK"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (getenv(marks[i]))
-            return !program_is_launcher(program_name(words[0]));
+            return !program_is_launcher(launch_program_name(words[0]));
     return false;
-}
-
-static bool is_program(const char *path)
-{
-    struct stat status;
-    return !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, X_OK);
 }
 
 /* After a launcher, the first word that is a program. */
 static const char *application_name(char **words)
 {
-    for (char **word = words + 1; *word && program_is_launcher(program_name(words[0])); word++)
-        if (is_program(*word))
-            return program_name(*word);
-    return program_name(words[0]);
+    for (char **word = words + 1; *word && program_is_launcher(launch_program_name(words[0]));
+         word++)
+        if (launch_is_program(*word))
+            return launch_program_name(*word);
+    return launch_program_name(words[0]);
 }
 
 static bool begin_session(struct session *session, const struct settings *settings,
@@ -178,22 +133,6 @@ static void finish_log(struct merger *merger, const struct session *session,
                        "excluded");
 }
 
-static bool can_be_run(const char *program)
-{
-    char path[PATH_MAX];
-    const char *list = getenv("PATH");
-    if (strchr(program, '/') || !list)
-        return !list || is_program(program);
-    for (size_t size;; list += size + 1) {
-        size = strcspn(list, ":");
-        snprintf(path, sizeof path, "%.*s%s%s", (int)size, list, size ? "/" : "", program);
-        if (is_program(path))
-            return true;
-        if (!list[size])
-            return false;
-    }
-}
-
 /* The variable replaces the settings files' list, so it repeats that. */
 static void enable_mpi_layer(void)
 {
@@ -219,7 +158,7 @@ static int run(const struct request *request)
 {
     static struct session session;
     char **words = request->operands;
-    if (!preload_library())
+    if (!launch_preload())
         return STATUS_FAILED;
     export_options(request);
     if (is_inside_launcher(words)) {
@@ -227,7 +166,8 @@ static int run(const struct request *request)
             setenv("IOSONDE_LOG_FILE", request->output, true);
         return child_exec(words);
     }
-    if (!can_be_run(words[0])) /* a typing error must not cost the earlier log */
+    char program[PATH_MAX];
+    if (!launch_find_program(words[0], program)) /* a typing error must not cost the earlier log */
         return child_exec(words);
     const struct settings *settings = own_settings(false);
     if (!begin_session(&session, settings, request)) {

@@ -1,0 +1,20 @@
+/* Finding the user's program, and the library to preload into it. */
+#ifndef IOSONDE_LAUNCH_H
+#define IOSONDE_LAUNCH_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+#define LIBRARY_NAME "libiosonde.so"
+
+/* If one of these two fails, it has said why. The second adds the library to LD_PRELOAD. */
+bool launch_find_library(char library[PATH_MAX]);
+bool launch_preload(void);
+
+const char *launch_program_name(const char *path);
+bool launch_is_program(const char *path);
+
+/* The file that execvp would run. */
+bool launch_find_program(const char *word, char path[PATH_MAX]);
+
+#endif
