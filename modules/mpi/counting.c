@@ -15,11 +15,11 @@ static bool is_serialised, has_session;
 
 void comm_note_threading(int result, bool is_session)
 {
-    int level = mpi.abi->many_threads;
+    int many = mpi.abi ? mpi.abi->many_threads : 0, level = many;
     has_session |= is_session;
     if (result == MPI_OK && mpi.abi && !has_session)
         mpi.Query_thread(&level);
-    __atomic_store_n(&is_serialised, level != mpi.abi->many_threads, __ATOMIC_RELAXED);
+    __atomic_store_n(&is_serialised, level != many, __ATOMIC_RELAXED);
 }
 
 uint64_t comm_next_order(void)

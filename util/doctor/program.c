@@ -39,7 +39,7 @@ static void inspect_image(struct program *program, const char *image, size_t siz
     program->has_own_mpi = mentions(image, size, "MPIR_CVAR_") ||
                            (!needs_mpi && mentions(image, size, "ompi_mpi_init"));
     program->has_darshan =
-        mentions(image, size, "darshan_core_") || mentions(image, size, "libdarshan");
+        mentions(image, size, "darshan_library_warning") || mentions(image, size, "libdarshan");
 }
 
 bool program_inspect(struct program *program, const char *word)
