@@ -13,7 +13,8 @@
 
 void *linked_dlsym(void *handle, const char *name) INSTEAD_OF(dlsym);
 void *linked_dlvsym(void *handle, const char *name) INSTEAD_OF(dlvsym);
-void *linked_dlopen(const char *path) INSTEAD_OF(dlopen);
+void *linked_dlopen(const char *path, int flags) INSTEAD_OF(dlopen);
+int linked_dlclose(void) INSTEAD_OF(dlclose);
 void *linked_look_up_beside(const char *name) INSTEAD_OF(next_look_up_beside);
 bool linked_is_superseded(void) INSTEAD_OF(next_is_superseded);
 int linked_on_exit(void (*handler)(int, void *), void *argument) INSTEAD_OF(on_exit);
@@ -38,10 +39,16 @@ void *linked_dlvsym(void *handle, const char *name)
     return linked_dlsym(handle, name);
 }
 
-/* Only the program itself, which has no name. So bzip2 is never found, and zlib serves. */
-void *linked_dlopen(const char *path)
+/* It loads nothing, so bzip2 is never found and zlib serves. Any handle will do for dlsym. */
+void *linked_dlopen(const char *path, int flags)
 {
-    return path && *path ? NULL : (void *)linked_dlopen;
+    (void)path;
+    return flags & RTLD_NOLOAD ? (void *)linked_dlopen : NULL;
+}
+
+int linked_dlclose(void)
+{
+    return 0;
 }
 
 void *linked_look_up_beside(const char *name)

@@ -15,17 +15,31 @@ needs_no_mpi_or_runtime() {
     ! readelf -d "$1" | grep -E "libmpi|libiosonde"
 }
 
+has_library() {
+    test -f "$(cc -print-file-name="$1")"
+}
+has_library libhdf5_mpich.a && test_set_prereq HDF5
+has_library libnetcdf.so && test_set_prereq NETCDF
+has_library libpnetcdf.a && test_set_prereq PNETCDF
+
+# catches MODULE COMPILER...: the linked runtime sees what one_variable.c does
+catches() {
+    "$2" "$SOURCE/test/programs/one_variable.c" -o variable "${@:3}" &&
+        IOSONDE_LOG_FILE=variable.iosonde timeout 120 ./variable &&
+        expect_counters variable.iosonde "format:*v" "$1_WRITES=1" "$1_BYTES_WRITTEN=40"
+}
+
 # links FUNCTION COMPILER...: as AC_CHECK_FUNC finds out
 links() {
     echo "char $1(void); int main(void) { return $1(); }" >probe.c &&
         "$2" probe.c -w -o probe "${@:3}" 2>/dev/null
 }
 
-# same_answers COMPILER...: with the flags in $WITHOUT and with those in $PROFILED
+# same_answers COMPILER...: without a profile, and with $CHOSEN
 same_answers() {
     local name
     for name in H5Fopen nc_open ncmpi_open io_submit __isoc23_scanf MPI_File_open; do
-        test "$(links $name "$@" && echo yes)" = "$(MPICC_PROFILE=$PROFILE links $name "$@" && echo yes)" ||
+        test "$(links $name "$@" && echo yes)" = "$(MPICC_PROFILE=$CHOSEN links $name "$@" && echo yes)" ||
             { echo "$name" && return 1; }
     done
 }
@@ -61,9 +75,28 @@ test_expect_success STATIC_MPICH,GXX,GFORTRAN 'MPICH: the static C++ and Fortran
     needs_no_mpi_or_runtime f && counts_are_right mpiexec.mpich ./f
 '
 
+test_expect_success MPICH,NETCDF 'NetCDF is caught, though it comes before the libraries of a profile' '
+    catches NETCDF_VAR mpicc.mpich -profile="$PROFILES/iosonde-cc" -DNETCDF -lnetcdf &&
+    catches NETCDF_VAR mpicc.mpich -profile="$PROFILES/iosonde-cc-static" -static-mpi -DNETCDF -lnetcdf
+'
+
+test_expect_success STATIC_MPICH,HDF5 'so is HDF5, shared or static, with its callbacks' '
+    hdf5="-DHDF5 -I/usr/include/hdf5/mpich" &&
+    catches H5D mpicc.mpich -profile="$PROFILES/iosonde-cc" $hdf5 -lhdf5_mpich &&
+    catches H5D mpicc.mpich -profile="$PROFILES/iosonde-cc-static" -static-mpi $hdf5 \
+        -l:libhdf5_mpich.a -lcrypto -lcurl -lsz -lz -lm &&
+    expect_counters variable.iosonde "format:*v" H5D_READS=1 H5D_OPENS=2
+'
+
+test_expect_success OPENMPI,PNETCDF 'PnetCDF is caught, shared or static' '
+    OMPI_CC="$WITH gcc" catches PNETCDF_VAR mpicc.openmpi -lpnetcdf &&
+    OMPI_CC="$WITH --static-libraries gcc" catches PNETCDF_VAR mpicc.openmpi -l:libpnetcdf.a &&
+    expect_counters variable.iosonde format MPIIO_COLL_OPENS=1
+'
+
 test_expect_success MPICH 'a profile changes no answer of a configure test' '
-    PROFILE=$PROFILES/iosonde-cc same_answers mpicc.mpich &&
-    PROFILE=$PROFILES/iosonde-cc-static same_answers mpicc.mpich &&
+    CHOSEN=$PROFILES/iosonde-cc same_answers mpicc.mpich &&
+    CHOSEN=$PROFILES/iosonde-cc-static same_answers mpicc.mpich &&
     ! MPICC_PROFILE=$PROFILES/iosonde-cc links H5Fopen mpicc.mpich &&
     MPICC_PROFILE=$PROFILES/iosonde-cc-static links MPI_File_open mpicc.mpich
 '
