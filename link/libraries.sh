@@ -4,9 +4,9 @@
 # The hooks call the symbols that follow the pattern. A needed one, which every version must have,
 # brings its member of the archive into the program. An optional one is used if it is there.
 
-# found PATTERN FILE...: in our source
+# found PATTERN FILE...: in our source, or in an object where macros make the names
 found() {
-    (cd "${SOURCE:?}" && cat "${@:2}" 2>/dev/null) | grep -oE "$1" | sort -u
+    (cd "${SOURCE:?}" && cat "${@:2}" 2>/dev/null) | grep -aoE "$1" | sort -u
 }
 
 # shellcheck disable=SC2046 # the lists are to be split
@@ -20,7 +20,8 @@ each_library() {
     library hdf5 H5 H5get_libversion H5{Dget_space,Eclear2,Fget_name,Iget_name,Pget_layout} \
         H5{Sget_select_type,Tget_member_type,Tget_nmembers,Tis_variable_str} \
         -- H5Dflush $(found '\bH5[A-Z][a-z][a-z_0-9]+' modules/hdf5/library.h) \
-        $(found 'H5T_[A-Z0-9_]+' modules/hdf5/constants.c | sed 's/$/_g/')
+        $(found 'H5[TP]_[A-Z0-9_]+' "$PWD/modules/hdf5/constants.o" |
+            sed 's/^H5P_\(.*\)/H5P_CLS_\1_ID/; s/$/_g/')
     library netcdf 'nc' nc_inq_{libvers,dimlen,nvars,unlimdim,var,varid} \
         -- NC4_inq_var_all ncerr $(found 'inq_[a-z_]+' modules/netcdf/queries.c | sed 's/^/nc_/')
     library pnetcdf ncmpi_ ncmpi_inq_{libvers,dimlen,nvars,unlimdim,var,varid} \
