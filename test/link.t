@@ -91,7 +91,7 @@ test_expect_success STATIC_MPICH,HDF5 'so is HDF5, shared or static, with its ca
 test_expect_success OPENMPI,PNETCDF 'PnetCDF is caught, shared or static' '
     OMPI_CC="$WITH gcc" catches PNETCDF_VAR mpicc.openmpi -lpnetcdf &&
     OMPI_CC="$WITH --static-libraries gcc" catches PNETCDF_VAR mpicc.openmpi -l:libpnetcdf.a &&
-    expect_counters variable.iosonde format MPIIO_COLL_OPENS=1
+    expect_counters variable.iosonde format MPIIO_INDEP_OPENS=1
 '
 
 test_expect_success MPICH 'a profile changes no answer of a configure test' '
