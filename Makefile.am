@@ -25,5 +25,6 @@ include maint/Makefile.inc
 include link/Makefile.inc
 include site/Makefile.inc
 include util/Makefile.inc
+include util/report/Makefile.inc
 include doc/Makefile.inc
 include test/Makefile.inc

@@ -5,6 +5,7 @@ dist_man1_MANS += doc/man/iosonde-merge.1
 dist_man1_MANS += doc/man/iosonde-mklogdirs.1
 dist_man1_MANS += doc/man/iosonde-parse.1
 dist_man1_MANS += doc/man/iosonde-recover.1
+dist_man1_MANS += doc/man/iosonde-report.1
 dist_man1_MANS += doc/man/iosonde-run.1
 dist_man1_MANS += doc/man/iosonde-summary.1
 dist_man1_MANS += doc/man/iosonde-trace.1

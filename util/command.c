@@ -188,6 +188,8 @@ bool request_parse(struct request *request, int count, char **words, struct erro
     request->operand_count = count - optind;
     if (request_has(request, OPTION_HELP))
         return true;
+    if (request->filter.has_end && request->filter.to_ns < request->filter.from_ns)
+        return error_set(error, "--to is before --from");
     if (request->operand_count < command->least_operands)
         return error_set(error, "%s is missing", command->operands);
     return request->operand_count <= command->most_operands ||

@@ -56,7 +56,7 @@ struct command {
 };
 
 extern const struct command config_command, merge_command, parse_command, recover_command,
-    run_command, summary_command, trace_command;
+    report_command, run_command, summary_command, trace_command;
 
 extern const struct command doctor_command, mklogdirs_command;
 

@@ -1,6 +1,7 @@
 #include "util/input.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/output/place.h"
@@ -94,6 +95,15 @@ bool input_open(struct input *input, const char *path)
     if (!input->reader)
         complain("%s: %s", path, error.text);
     return input->reader;
+}
+
+bool input_is_not(const struct input *input, const char *path)
+{
+    struct stat a, b;
+    if (stat(input->path, &a) || stat(path, &b) || a.st_dev != b.st_dev || a.st_ino != b.st_ino)
+        return true;
+    complain("%s is the log itself", path);
+    return false;
 }
 
 void input_note_damage(struct input *input, const char *part, const struct error *damage)

@@ -16,6 +16,9 @@ struct input {
 /* If it fails, it has said why. */
 bool input_open(struct input *input, const char *path);
 
+/* For a path that is about to be written. If it is the log, this has said so. */
+bool input_is_not(const struct input *input, const char *path);
+
 /* For damage in one of the parts. Only the first is reported. */
 void input_note_damage(struct input *input, const char *part, const struct error *damage);
 

@@ -40,6 +40,15 @@ void json_seconds(const char *key, uint64_t ns)
     buffer_append(&printed, number, (size_t)(put_seconds(number, ns, 9) - number));
 }
 
+void json_counts(const char *key, const uint64_t *counts, size_t count)
+{
+    json_key(key);
+    char *at = stpcpy(needed(buffer_reserve(&printed, 21 * count + 3)), "[");
+    for (size_t i = 0; i < count; i++)
+        at = put_unsigned(i ? stpcpy(at, ",") : at, counts[i]);
+    buffer_commit(&printed, stpcpy(at, "]"));
+}
+
 void json_open(const char *key, char bracket)
 {
     json_key(key);
@@ -53,7 +62,7 @@ void json_close(char bracket)
     if (--depth < 2 && !is_first)
         print("\n%*s", 2 * depth, "");
     buffer_append(&printed, (char[]){bracket, '\n'}, depth ? 1 : 2);
-    is_first = false;
+    is_first = !depth;
     print_pause();
 }
 

@@ -11,6 +11,8 @@ void json_text(const char *key, const char *text);
 void json_count(const char *key, uint64_t count);
 void json_seconds(const char *key, uint64_t ns);
 
+void json_counts(const char *key, const uint64_t *counts, size_t count);
+
 /* Opens an object or array, as a member if there is a key, or else as an element. */
 void json_open(const char *key, char bracket);
 void json_close(char bracket);

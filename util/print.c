@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 struct buffer printed;
+bool print_is_held;
 
 void print_flush(void)
 {

@@ -14,9 +14,12 @@ void print_flush(void);
 /* From now on the output goes to that file. If this fails, it has said why. */
 bool print_to(const char *path);
 
+/* While this is set, print_pause leaves the output in `printed`, where it can still be changed. */
+extern bool print_is_held;
+
 static inline void print_pause(void)
 {
-    if (UNLIKELY(printed.size >= 60 << 10))
+    if (UNLIKELY(printed.size >= 60 << 10) && !print_is_held)
         print_flush();
 }
 

@@ -11,12 +11,20 @@ static uint64_t id_of(const char *name)
     return hash_bytes(name, strlen(name));
 }
 
-size_t event_names_add(struct event_names *names, const char *name)
+size_t event_names_find(const struct event_names *names, const char *name)
 {
     struct index_search search = index_search(&names->index, id_of(name));
     for (uint32_t number; (number = index_next(&search));)
         if (!strcmp(event_names_at(names, number - 1), name))
             return number - 1;
+    return NO_NAME;
+}
+
+size_t event_names_add(struct event_names *names, const char *name)
+{
+    size_t known = event_names_find(names, name);
+    if (known != NO_NAME)
+        return known;
     *(size_t *)array_add(&names->starts, sizeof(size_t)) = names->texts.size;
     memcpy(array_add(&names->texts, strlen(name) + 1), name, strlen(name) + 1);
     if (!index_insert(&names->index, id_of(name), (uint32_t)event_names_count(names)))

@@ -15,6 +15,11 @@ struct event_names {
 /* Returns the name's number. They count from 0, in the order that names were first added. */
 size_t event_names_add(struct event_names *names, const char *name);
 
+#define NO_NAME SIZE_MAX
+
+/* Its number, or NO_NAME. */
+size_t event_names_find(const struct event_names *names, const char *name);
+
 static inline size_t event_names_count(const struct event_names *names)
 {
     return names->starts.size / sizeof(size_t);

@@ -2,15 +2,25 @@
 
 #include "common/spool/layout.h"
 
-struct time_grid time_grid_of(const struct job *job)
+static struct time_grid grid_from(const struct job *job, uint64_t least_width_ns)
 {
     struct time_grid grid = {job->figures.value[JOB_START], job->figures.value[JOB_END],
-                             NS_PER_SECOND / 10, 0};
+                             least_width_ns, 0};
     uint64_t duration = grid.end_ns - grid.start_ns;
     while (duration / grid.width_ns >= MOST_SPANS)
         grid.width_ns *= 2;
     grid.spans = (unsigned)(duration / grid.width_ns) + 1;
     return grid;
+}
+
+struct time_grid time_grid_of(const struct job *job)
+{
+    return grid_from(job, NS_PER_SECOND / 10);
+}
+
+struct time_grid finest_time_grid_of(const struct job *job)
+{
+    return grid_from(job, HEAT_BASE_NS);
 }
 
 /* Nanoseconds into the job. A bin may reach beyond either end. */

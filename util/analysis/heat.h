@@ -15,6 +15,9 @@ struct time_grid {
 /* As in Darshan, spans of 0.1 s, doubled until MOST_SPANS cover the job. */
 struct time_grid time_grid_of(const struct job *job);
 
+/* The same from the finest span that a log has, which suits short jobs better. */
+struct time_grid finest_time_grid_of(const struct job *job);
+
 /* Adds to `bytes`, so that the sum is exactly that of the bins. */
 void heat_regrid(const struct time_grid *grid, struct entries bins, uint64_t bytes[MOST_SPANS]);
 

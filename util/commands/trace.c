@@ -1,6 +1,4 @@
 /* iosonde trace: every traced call, in time order. */
-#include <sys/stat.h>
-
 #include "util/analysis/gaps.h"
 #include "util/command.h"
 #include "util/print.h"
@@ -34,12 +32,6 @@ static void say_what_is_missing(struct input *input)
     gaps_free(&gaps);
 }
 
-static bool is_same_file(const char *first, const char *second)
-{
-    struct stat a, b;
-    return !stat(first, &a) && !stat(second, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static bool print_trace(struct input *input, const struct request *request)
 {
     struct trace_output output = {NULL, &input->reader->job,
@@ -49,10 +41,8 @@ static bool print_trace(struct input *input, const struct request *request)
                  input->path);
         return false;
     }
-    if (request->output && is_same_file(request->output, input->path)) {
-        complain("%s is the log itself", request->output);
+    if (request->output && !input_is_not(input, request->output))
         return false;
-    }
     if (request->output && !output.directory && !print_to(request->output))
         return false;
     say_what_is_missing(input);
@@ -67,10 +57,6 @@ static bool print_trace(struct input *input, const struct request *request)
 static int trace(const struct request *request)
 {
     struct input input;
-    if (request->filter.has_end && request->filter.to_ns < request->filter.from_ns) {
-        complain("--to is before --from; see 'iosonde trace --help'");
-        return STATUS_USAGE;
-    }
     if (!input_open(&input, request->operands[0]))
         return STATUS_FAILED;
     bool is_printed = print_trace(&input, request);

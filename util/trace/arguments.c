@@ -188,6 +188,19 @@ void append_arguments(struct buffer *out, const struct event *event, const char 
     }
 }
 
+void append_call(struct buffer *out, const struct event *event)
+{
+    const char *error = event_error_name(event);
+    buffer_append(out, "(", 1);
+    append_arguments(out, event, ", ", AS_TEXT);
+    buffer_append_text(out, event->function->parameters[0].kind == VALUE_NONE ? ")" : ") = ");
+    append_value(out, event, 0, AS_TEXT);
+    if (error)
+        buffer_printf(out, " %s", error);
+    else if (event->error)
+        buffer_printf(out, " (error %d)", event->error);
+}
+
 const char *event_error_name(const struct event *event)
 {
     return event->error && event->function->layer <= LAYER_STDIO ? strerrorname_np(event->error)

@@ -18,6 +18,10 @@ void append_value(struct buffer *out, const struct event *event, unsigned place,
 void append_arguments(struct buffer *out, const struct event *event, const char *separator,
                       enum spelling spelling);
 
+/* As text, what follows the function's name: its arguments in brackets, its result and its error.
+ */
+void append_call(struct buffer *out, const struct event *event);
+
 /* ENOENT, say. NULL for success and for a layer whose errors are not errno. */
 const char *event_error_name(const struct event *event);
 

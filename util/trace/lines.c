@@ -69,23 +69,15 @@ static void print_text_place(struct liner *liner, const struct event *event)
 
 static void print_text_line(struct liner *liner, const struct event *event)
 {
-    const char *error = event_error_name(event);
     size_t indent = 2 * min_u64(event->depth, DEEPEST_INDENT);
     char *at = room();
     at = align(at, put_seconds(at, event->start_ns, liner->decimals), 13);
     at = align(at, put_seconds(at, event->end_ns - event->start_ns, liner->decimals), 11);
     at = align(at, put_signed(at, event->rank), 5);
     at = align(at, put_unsigned(at, event->thread), 7);
-    buffer_commit(
-        &printed,
-        stpcpy(stpcpy((char *)memset(at, ' ', indent) + indent, event->function->name), "("));
-    append_arguments(&printed, event, ", ", AS_TEXT);
-    buffer_append_text(&printed, event->function->parameters[0].kind == VALUE_NONE ? ")" : ") = ");
-    append_value(&printed, event, 0, AS_TEXT);
-    if (error)
-        print(" %s", error);
-    else if (event->error)
-        print(" (error %d)", event->error);
+    buffer_commit(&printed,
+                  stpcpy((char *)memset(at, ' ', indent) + indent, event->function->name));
+    append_call(&printed, event);
     print_text_place(liner, event);
     buffer_append(&printed, "\n", 1);
 }
