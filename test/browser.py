@@ -9,9 +9,19 @@ import signal
 import tempfile
 from pathlib import Path
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync --disable-extensions --disable-dev-shm-usage
---no-proxy-server --remote-debugging-pipe""".split()
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-extensions",
+    "--disable-dev-shm-usage",
+    "--no-proxy-server",
+    "--remote-debugging-pipe",
+]
 NO_NETWORK = "--host-resolver-rules=MAP * ~NOTFOUND"
 PATIENCE_SECONDS = 120
 
@@ -77,9 +87,9 @@ class Browser:
         method, details = message.get("method"), message.get("params")
         if method in ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"):
             self.problems.append(details)
-        if method == "Network.requestWillBeSent" and details["type"] != "Document":
-            if not details["request"]["url"].startswith("data:"):
-                self.problems.append(details["request"]["url"])
+        is_request = method == "Network.requestWillBeSent" and details["type"] != "Document"
+        if is_request and not details["request"]["url"].startswith("data:"):
+            self.problems.append(details["request"]["url"])
         return message
 
     def call(self, method, **params):

@@ -1,5 +1,5 @@
 """Uses the pages that test/page.t made, as a person would. Prints "ok NAME" for each check that
-holds, and otherwise why it does not. What a page shows is compared with the command's own output."""
+holds, and otherwise why it does not. What a page shows is compared with the terminal's output."""
 
 import csv
 import json
@@ -15,6 +15,7 @@ CHECKS = []
 CANVAS = ".timeline canvas"
 SEARCH = "#timeline input[type=search]"
 FILE_NAMES = "#files tbody tr:not(.detail) td:first-child"
+DASH = "\N{EN DASH}"
 UNITS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1}
 
 
@@ -51,7 +52,7 @@ def statistics(browser):
     browser.on("#statistics .stack > button", "(it.click(), it.click())")
     cells = browser.texts("#statistics td")
     rows = (cells[at : at + 6] for at in range(0, len(cells), 6))
-    return {row[0]: (int(row[4].replace(",", "").replace("–", "0")), row[3]) for row in rows}
+    return {row[0]: (int(row[4].replace(",", "").replace(DASH, "0")), row[3]) for row in rows}
 
 
 def calls(browser):
@@ -85,7 +86,7 @@ def sorting(browser):
     assert Path(browser.text(FILE_NAMES)).name == "small.dat"
     assert browser.text("#files td:nth-child(7)") == "2,000"
     browser.click("#files th:nth-child(7) button")
-    assert browser.text("#files td:nth-child(7)") == "–"
+    assert browser.text("#files td:nth-child(7)") == DASH
 
 
 @check("serial")
@@ -203,7 +204,8 @@ def require_true_arrows(ends):
 
 @check("job")
 def messages(browser):
-    assert len(ends := arrows(browser)) == 2 * 24
+    ends = arrows(browser)
+    assert len(ends) == 2 * 24
     require_true_arrows(ends)
     before = drawing(browser)
     browser.click(".kinds button")
@@ -212,7 +214,8 @@ def messages(browser):
 
 @check("job-late")
 def late_messages(browser):
-    assert 0 < len(ends := arrows(browser)) < 2 * 24
+    ends = arrows(browser)
+    assert 0 < len(ends) < 2 * 24
     require_true_arrows(ends)
 
 
