@@ -122,9 +122,11 @@ static struct run_of_ends number_run(struct end *first, const struct end *limit)
 }
 
 static void pair_runs(struct messages *messages, struct run_of_ends sends,
-                      struct run_of_ends receives)
+                      struct run_of_ends receives, const struct job *job)
 {
-    if (sends.total != receives.total) {
+    const uint64_t *figure = job->figures.value;
+    if (sends.total != receives.total || figure[JOB_DROPPED_EVENTS] ||
+        figure[JOB_OVERWRITTEN_EVENTS]) {
         messages->uncertain += (uint64_t)(sends.end - sends.at);
         return;
     }
@@ -150,7 +152,7 @@ void messages_pair(struct messages *messages, struct input *input)
          previous = run) {
         run = number_run(run.end, asked + count);
         if (previous.at && !compare_keys(previous.at, run.at, SIDE))
-            pair_runs(messages, previous, run);
+            pair_runs(messages, previous, run, &input->reader->job);
     }
 }
 
