@@ -54,13 +54,21 @@ def rows_of(bench, name, is_traced, page):
         yield Row(f"{name}: time over parse --total", statistics.median(ratios), most=10)
 
 
-def opening_ms(browser, page):
-    browser.call("Page.navigate", url="about:blank")
-    start = time.perf_counter()
+def renderer_seconds(browser):
+    metrics = browser.call("Performance.getMetrics")["metrics"]
+    return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+
+
+def opening_rows(browser, name, page, first_page):
+    """Another page goes first, so that the process that draws is already running."""
+    browser.open(first_page)
+    browser.call("Performance.enable")
+    used, start = renderer_seconds(browser), time.perf_counter()
     browser.open(page)
     if browser.problems:
         sys.exit(f"the page fails: {browser.problems}")
-    return 1e3 * (time.perf_counter() - start)
+    yield Row(f"{name}: ms to open", 1e3 * (time.perf_counter() - start), most=3000)
+    yield Row(f"{name}: browser CPU ms", 1e3 * (renderer_seconds(browser) - used))
 
 
 def reports(bench):
@@ -71,7 +79,7 @@ def reports(bench):
     if shutil.which(os.environ.get("CHROMIUM", "chromium")):
         with Browser() as browser:
             for name, page in pages.items():
-                yield Row(f"{name}: ms to open", opening_ms(browser, page), most=3000)
+                yield from opening_rows(browser, name, page, pages["one file"])
 
 
 GROUPS = {"report": reports}

@@ -5,7 +5,7 @@
 #include "util/report/page.h"
 #include "util/report/totals.h"
 
-enum { MOST_DETAILED = 300, FILES_ROOM = 6 << 20, VARIABLES_ROOM = 1 << 20 };
+enum { MOST_DETAILED = 300, FILES_ROOM = 8 << 20, VARIABLES_ROOM = 1 << 20 };
 
 void tables_start(struct tables *tables, const struct profile *profile, const struct schema *schema)
 {
