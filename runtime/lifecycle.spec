@@ -8,11 +8,14 @@ include "runtime/output.h"
 kind child
     mode   unmeasured
     before descriptors_share()
-    pid_t fork|__fork|_Fork(void);
     int forkpty(int *master, char *name, const void *terminal, const void *window);
     int system(const char *command);
     FILE *popen|_IO_popen(const char *command, const char *mode);
     int posix_spawn{,p}(pid_t *pid, const char *program, const void *actions, const void *attributes, char *const *words, char *const *variables);
+
+kind fork like child
+    after thread_finish_fork()
+    pid_t fork|__fork|_Fork(void);
 
 kind exec
     mode   unmeasured

@@ -15,9 +15,19 @@ static uint64_t change_signals(int how, uint64_t signals)
     return before;
 }
 
+uint64_t signals_block(void)
+{
+    return change_signals(SIG_BLOCK, UINT64_MAX);
+}
+
+void signals_restore(uint64_t saved)
+{
+    change_signals(SIG_SETMASK, saved);
+}
+
 void lock_take(struct lock *lock)
 {
-    uint64_t saved = change_signals(SIG_BLOCK, UINT64_MAX);
+    uint64_t saved = signals_block();
     while (__atomic_test_and_set(&lock->held, __ATOMIC_ACQUIRE))
         SYS(SYS_nanosleep, &(struct timespec){.tv_nsec = 20000});
     lock->saved_signals = saved;
@@ -27,7 +37,7 @@ void lock_release(struct lock *lock)
 {
     uint64_t saved = lock->saved_signals;
     __atomic_clear(&lock->held, __ATOMIC_RELEASE);
-    change_signals(SIG_SETMASK, saved);
+    signals_restore(saved);
 }
 
 struct write_guard write_guard_begin(void)
@@ -42,5 +52,5 @@ void write_guard_end(struct write_guard guard)
     uint64_t ours = WRITE_SIGNALS & ~guard.already_pending;
     while (SYS(SYS_rt_sigtimedwait, &ours, NULL, &(struct timespec){0}, sizeof ours) > 0)
         continue;
-    change_signals(SIG_SETMASK, guard.saved_signals);
+    signals_restore(guard.saved_signals);
 }

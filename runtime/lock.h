@@ -13,6 +13,10 @@ struct lock {
 void lock_take(struct lock *lock);
 void lock_release(struct lock *lock);
 
+/* Between these, no handler runs. The second takes the first's result. */
+uint64_t signals_block(void);
+void signals_restore(uint64_t saved);
+
 /* Between these, our own writes cannot kill the program with SIGPIPE or SIGXFSZ. */
 struct write_guard {
     uint64_t saved_signals, already_pending;

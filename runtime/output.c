@@ -273,7 +273,8 @@ static void write_what_is_left(bool is_exiting)
     merger_destroy(merger);
 }
 
-/* A process that has no log may still have spilled, in case it would get one. */
+/* A process that has no log may still have spilled, in case it would get one. Its counters
+ * stay, since it may yet get one after an exec that fails. */
 static void discard_trace(void)
 {
     const struct store *store = __atomic_load_n(&process->store, __ATOMIC_ACQUIRE);
@@ -281,7 +282,7 @@ static void discard_trace(void)
         return;
     if (store && store->header->spill_name[0]) {
         store_retire();
-        store_release_retired(true);
+        store_remove_retired_spills();
     }
 }
 

@@ -76,7 +76,7 @@ static bool append(struct store *store, struct trace_block *block, const struct 
 }
 
 /* Threads share the encoder's memory, unless two spill at once. */
-static void spill(struct thread *thread, struct trace_block *block)
+static void encode_and_append(struct thread *thread, struct trace_block *block)
 {
     static struct trace_encoder *spare;
     struct store *store = thread->held.store;
@@ -87,12 +87,24 @@ static void spill(struct thread *thread, struct trace_block *block)
         encoder ? trace_encode(encoder, store_live_view(store), block) : NULL;
     if (!chunk || !append(store, block, chunk))
         spill_note_dropped(thread, block->count);
-    empty(block);
     if (!chunk) {
         trace_encoder_destroy(encoder); /* its buffers stay failed */
         return;
     }
     trace_encoder_destroy(__atomic_exchange_n(&spare, encoder, __ATOMIC_ACQ_REL));
+}
+
+/* A handler that forked or jumped away in the middle would have the block spilled twice. One that
+ * has forked just before leaves the child here with its parent's events. */
+static void spill(struct thread *thread, struct trace_block *block)
+{
+    if (!block || !block->used)
+        return;
+    uint64_t saved_signals = signals_block();
+    if (!thread_is_inherited(thread))
+        encode_and_append(thread, block);
+    empty(block);
+    signals_restore(saved_signals);
 }
 
 static struct trace_block *new_block(struct thread *thread, size_t size)
@@ -122,6 +134,13 @@ static bool grow(struct thread *thread, size_t needed)
     return true;
 }
 
+/* NULL unless two blocks take turns. */
+static struct trace_block *older_block(const struct thread *thread)
+{
+    spool_ref *blocks = thread->held.lane->blocks;
+    return ref_get(&blocks[ref_get(&blocks[0]) == thread->held.block]);
+}
+
 static void overwrite_oldest(struct thread *thread)
 {
     spool_ref *blocks = thread->held.lane->blocks;
@@ -129,11 +148,12 @@ static void overwrite_oldest(struct thread *thread)
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a thread with a block has a lane
     if (!blocks[1])
         ref_set(&blocks[1], new_block(thread, current->capacity + sizeof *current));
-    struct trace_block *other = ref_get(&blocks[ref_get(&blocks[0]) == current]);
+    struct trace_block *other = older_block(thread);
     thread->held.block = other ? other : current;
     __atomic_fetch_add(&thread->held.store->header->overwritten_events, thread->held.block->count,
                        __ATOMIC_RELAXED);
     empty(thread->held.block);
+    thread->held.block->turn = current->turn + 1;
 }
 
 struct trace_block *spill_make_room(struct thread *thread, size_t size)
@@ -158,7 +178,9 @@ void spill_flush(void)
     if (!thread)
         return;
     thread_begin_update(thread);
-    if (thread->held.block && thread->held.block->used)
+    if (thread->held.block) {
+        spill(thread, older_block(thread));
         spill(thread, thread->held.block);
+    }
     thread_end_update(thread);
 }

@@ -232,6 +232,17 @@ struct store *store_current(void)
     return store;
 }
 
+void store_disown(struct store *store)
+{
+    if (!store->is_mapped_file || store->header->torn)
+        return;
+    int fd = spool_open_file(store->path, O_RDONLY);
+    if (fd >= 0 && sys_mapping(SYS(SYS_mmap, store->header, store->capacity, PROT_READ | PROT_WRITE,
+                                   MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fd, 0)))
+        store->header->used = store->capacity;
+    sys_close(fd);
+}
+
 void store_retire(void)
 {
     busy_sweep_all();
@@ -281,6 +292,13 @@ void store_mark_retired_finished(void)
 {
     for (struct store *store = process->retired_stores; store; store = store->next)
         store->header->is_finished = true;
+}
+
+void store_remove_retired_spills(void)
+{
+    for (struct store *store = process->retired_stores; store; store = store->next)
+        if (store->header->spill_name[0])
+            sys_unlink(store_spill_path(store));
 }
 
 void store_release_retired(bool are_logged)

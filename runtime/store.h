@@ -40,6 +40,9 @@ static inline bool store_holds(const struct store *store, const void *address)
     return store && (uintptr_t)address - (uintptr_t)store->header < store->capacity;
 }
 
+/* In a forked child: what it writes to its parent's store stays private, and it takes no more. */
+void store_disown(struct store *store);
+
 /* Adds the current store, if there is one, to the retired ones, once no thread writes to it. */
 void store_retire(void);
 
@@ -54,6 +57,9 @@ bool store_has_spooled_retired(void);
 
 /* Tells recovery that the process was not killed. */
 void store_mark_retired_finished(void);
+
+/* Their spilled events then count as dropped. */
+void store_remove_retired_spills(void);
 
 /* Lets go of the retired stores. Their spools stay for recovery unless `are_logged`. */
 void store_release_retired(bool are_logged);

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "common/sys.h"
+#include "runtime/store.h"
 #include "runtime/trace_control.h"
 
 enum { AWAIT_STEP_NS = 100000, AWAIT_STEPS = 10000 };
@@ -50,7 +51,7 @@ void thread_renew(struct thread *thread)
 {
     process_start();
     uint64_t epoch = __atomic_load_n(&process->epoch, __ATOMIC_SEQ_CST);
-    if (thread->first_epoch != process->first_epoch)
+    if (thread_is_inherited(thread))
         enlist(thread);
     if (thread->held.store &&
         thread->held.store != __atomic_load_n(&process->store, __ATOMIC_SEQ_CST)) {
@@ -176,5 +177,15 @@ void thread_prepare_vfork(void)
     if (thread_get()) {
         current_thread->may_be_vforked = true;
         current_thread->epoch = NEVER_CURRENT;
+    }
+}
+
+void thread_finish_fork(void)
+{
+    for (struct thread *thread = current_thread; thread; thread = thread->spare) {
+        if (thread->is_updating && thread_is_inherited(thread) && thread->held.store) {
+            store_disown(thread->held.store);
+            thread->held.arena = thread->held.arena_end;
+        }
     }
 }

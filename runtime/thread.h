@@ -99,6 +99,12 @@ ALWAYS_INLINE bool thread_is_current(const struct thread *thread)
            __atomic_load_n(&process->epoch, __ATOMIC_RELAXED);
 }
 
+/* Whether a fork has made this process since the thread's last update began. */
+static inline bool thread_is_inherited(const struct thread *thread)
+{
+    return thread->first_epoch != process->first_epoch;
+}
+
 ALWAYS_INLINE bool thread_is_ready(const struct thread *thread)
 {
     return LIKELY(thread) && LIKELY(thread_is_current(thread)) && LIKELY(!thread->is_updating);
@@ -143,5 +149,9 @@ static inline void thread_set_asking(bool is_asking)
 
 /* Until this thread is back in the parent, its calls pass through. */
 void thread_prepare_vfork(void);
+
+/* The child of a signal handler may go back to an update of its parent's spool. This makes that
+ * update harmless. It does nothing in the parent. */
+void thread_finish_fork(void);
 
 #endif

@@ -35,6 +35,7 @@ struct raw_event {
 struct trace_block {
     uint32_t capacity, used; /* in bytes */
     uint64_t count;
+    uint64_t turn; /* of a lane's two blocks, the one with the newer events has the higher */
     /* While it is being spilled: the size that the spill file has once it holds these events. */
     uint64_t spilled_until;
     uint64_t events[];

@@ -106,6 +106,16 @@ static void add_block(struct unspilled *from, const struct trace_block *block)
     figure[JOB_EVENTS] += block->count;
 }
 
+/* The older goes first, since a reader takes events of one tick in the order of their chunks. */
+static void add_lane(struct unspilled *from, struct spool_view *view, const struct spool_lane *lane)
+{
+    const struct trace_block *first = spool_follow(view, &lane->blocks[0], sizeof *first);
+    const struct trace_block *second = spool_follow(view, &lane->blocks[1], sizeof *second);
+    bool is_reversed = first && second && second->turn < first->turn;
+    add_block(from, is_reversed ? second : first);
+    add_block(from, is_reversed ? first : second);
+}
+
 void trace_sources_add_spool(struct trace_sources *sources, struct spool_view view,
                              const char *directory, struct job_figures *figures)
 {
@@ -117,8 +127,7 @@ void trace_sources_add_spool(struct trace_sources *sources, struct spool_view vi
         add_spill(sources, header, from.spill_size, directory, figures);
     for (const struct spool_lane *lane = spool_follow(&view, &header->lanes, sizeof *lane); lane;
          lane = spool_follow(&view, &lane->next, sizeof *lane))
-        for (size_t i = 0; i < COUNT_OF(lane->blocks); i++)
-            add_block(&from, spool_follow(&view, &lane->blocks[i], sizeof(struct trace_block)));
+        add_lane(&from, &view, lane);
     figures->value[JOB_DROPPED_EVENTS] += header->dropped_events;
     figures->value[JOB_OVERWRITTEN_EVENTS] += header->overwritten_events;
     trace_encoder_destroy(from.encoder);

@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "include/iosonde/iosonde.h"
+
 #define CHECK(ok) ((ok) ? (void)0 : (perror(#ok), exit(1)))
 
 static long count;
@@ -88,14 +90,48 @@ static void write_in_handler(int number)
     handler_writes += pwrite(handler_fd, "x", 1, handler_writes) == 1;
 }
 
+/* 0 microseconds stop it. */
+static void set_alarms(void (*handler)(int), long microseconds)
+{
+    struct timeval period = {0, microseconds};
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL);
+}
+
 static void signals(void)
 {
     handler_fd = create("data1");
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = write_in_handler, .sa_flags = SA_RESTART},
-              NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
+    set_alarms(write_in_handler, 200);
     write_in_order("data0");
-    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    set_alarms(SIG_IGN, 0);
+}
+
+static volatile sig_atomic_t is_child, children;
+
+static void fork_in_handler(int number)
+{
+    (void)number;
+    if (!is_child && children++ < 40)
+        is_child = !fork();
+}
+
+/* Each child goes back to whatever the signal interrupted. */
+static void forks_in_handler(void)
+{
+    int fd = create("data"), status;
+    set_alarms(fork_in_handler, 1500);
+    for (long i = 0; i < count && !is_child; i++)
+        CHECK(pwrite(fd, "x", 1, i) == 1);
+    set_alarms(SIG_IGN, 0);
+    while (wait(&status) > 0)
+        CHECK(!status);
+}
+
+static void flushed(void)
+{
+    write_in_order("data0");
+    iosonde_flush();
+    write_in_order("data1");
 }
 
 /* Random reads make a trace that is far larger than the limit, which the program then lifts. */
@@ -116,9 +152,10 @@ int main(int word_count, char **words)
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"plain", plain},    {"calls", calls},   {"threads", threads},
-                     {"forks", forks},    {"killed", killed}, {"signals", signals},
-                     {"no-room", no_room}};
+    } scenarios[] = {
+        {"plain", plain},     {"calls", calls},     {"threads", threads},
+        {"forks", forks},     {"killed", killed},   {"signals", signals},
+        {"no-room", no_room}, {"flushed", flushed}, {"forks-in-handler", forks_in_handler}};
     count = word_count > 2 ? strtol(words[2], NULL, 10) : 0;
     for (size_t i = 0; word_count > 1 && i < sizeof scenarios / sizeof *scenarios; i++)
         if (!strcmp(words[1], scenarios[i].name))
