@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections import Counter, defaultdict
 
+MOST_EVENTS = 500_000  # more would take minutes
 PREFIXES = {"posix": "POSIX", "stdio": "STDIO", "mpiio": "MPIIO"}
 WITH_VARIABLES = {"netcdf": "NETCDF", "pnetcdf": "PNETCDF"}
 PREFIXES.update(WITH_VARIABLES)
@@ -96,8 +97,9 @@ def logged(log):
 
 
 def main(log):
-    events = [json.loads(line) for line in iosonde("trace", "--format", "jsonl", log).splitlines()]
     job = json.loads(iosonde("summary", "--json", log))["job"]
+    assert job["events"] <= MOST_EVENTS, f"{job['events']} events: does the program spin?"
+    events = [json.loads(line) for line in iosonde("trace", "--format", "jsonl", log).splitlines()]
     assert len(events) == job["events"] > 0, (len(events), job)
     assert max(event["end"] for event in events) <= job["seconds"] + 1e-6, job
     check_order(events)

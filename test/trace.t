@@ -124,6 +124,12 @@ test_expect_success 'calls in signal handlers are traced' '
     has_writes data0 40000 && has_writes data1 "$(stat -c %s data1)"
 '
 
+test_expect_success "a signal handler's child leaves its parent's trace alone" '
+    trace forks-in-handler 100000 && iosonde trace --format csv log.iosonde >all &&
+    awk -F , "NR == 2 { parent = \$2 } \$2 == parent && \$7 == \"pwrite\" { print \$9 }" all >found &&
+    seq 0 99999 | cmp - found && no_spools_are_left
+'
+
 test_expect_success 'a killed program has its whole trace' '
     test_expect_code 137 trace killed 20000 && has_writes data 20000 && no_spools_are_left
 '
@@ -135,6 +141,16 @@ test_expect_success 'TRACE=last keeps the newest events, and says so' '
     seq $((50000 - kept)) 49999 | cmp - found &&
     grep "TRACE=last.*: $((50001 - kept))" errors &&
     expect_counters log.iosonde data POSIX_WRITES=50000
+'
+
+test_expect_success 'under TRACE=last a flush keeps all that the thread has, in order at any tick' '
+    for count in 18000 23000; do
+        IOSONDE_TRACE=last IOSONDE_TRACE_TICK=10ms iosonde run -o log.iosonde -- ./traced flushed $count &&
+        for file in data0 data1; do
+            offsets $file >found && kept=$(wc -l <found) && test "$kept" -gt 4000 &&
+            seq $((count - kept)) $((count - 1)) | cmp - found || return 1
+        done || return 1
+    done
 '
 
 test_expect_success 'without room, counters stay exact and dropped events are counted' '
@@ -198,6 +214,18 @@ for mpi in "${MPIS[@]}"; do
         IOSONDE_TRACE_RANKS=1 iosonde run -- mpiexec.$mpi -n 2 ./traced_job.$mpi around &&
         has_writes data 60000 && has_writes data 0 --rank 0 &&
         expect_counters log.iosonde data POSIX_WRITES=120000 && no_spools_are_left
+    '
+
+    test_expect_success "$mpi: an exec that fails before MPI_Init loses no count" '
+        launch "$mpi" 1 ./traced_job.$mpi failed-exec &&
+        expect_counters log.iosonde data POSIX_WRITES=40000 && offsets data >found &&
+        test $(($(wc -l <found) + $(job_figure dropped_events))) -ge 40000 && no_spools_are_left
+    '
+
+    test_expect_success "$mpi: a wait for a file's request is a few events, however MPI polls" '
+        launch "$mpi" 1 ./traced_job.$mpi awaited &&
+        iosonde trace --function "aio_*" log.iosonde >found &&
+        grep aio_write found && test "$(wc -l <found)" -lt 20 && trace_is_consistent log.iosonde
     '
 
     test_expect_success "$mpi: MPI_Pcontrol pauses, resumes and flushes" '

@@ -116,10 +116,11 @@ class Wrapper:
         body = [*self.statement("before"), self.keep(self.forward), *self.statement("after")]
         if "layer" not in self.spec.settings or self.function.clause("mode") == "untraced":
             return body
+        condition = self.function.clause("traced_if") or "true"
         return [
             f"uint64_t began = trace_unmeasured_begin({self.layer});",
             *body,
-            "if (UNLIKELY(began))",
+            f"if (UNLIKELY(began) && ({condition}))",
             f"    trace_unmeasured_end({self.layer}, began, {self.event()});",
         ]
 

@@ -10,7 +10,8 @@ from .shown import MAX_VALUES, Show, Value, parse_show, values_of
 from .source import Line, read_lines
 
 HOOKS = {"shortcut_after", "before", "after", "after_own", "end"}
-CLAUSES = {"frame", "only_if", "own_if", "shortcut", "state", "error", "mode", "stack", *HOOKS}
+CONDITIONS = {"only_if", "own_if", "traced_if"}
+CLAUSES = {"frame", "shortcut", "state", "error", "mode", "stack", *CONDITIONS, *HOOKS}
 PROTOTYPE = re.compile(
     r"(?P<result>[^(]+?[ *])(?P<names>[\w{},|]+)\((?P<parameters>[^()]*)\);(?P<lets>.*)"
 )

@@ -186,6 +186,12 @@ void posix_aio_check(const struct aiocb *aiocb)
     }
 }
 
+bool posix_aio_is_awaited_by_mpi(const struct aiocb *aiocb)
+{
+    const struct pending *request = handle_find(&requests_in_flight, (uintptr_t)aiocb);
+    return request && request->opener == LAYER_MPIIO;
+}
+
 void posix_queue_expect(struct aio_batch *batch, struct iocb *const *requests, long count)
 {
     batch->fd = -1;

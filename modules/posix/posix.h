@@ -103,6 +103,9 @@ void posix_aio_suspended(struct call *call, const struct aio_batch *batch,
                          struct aiocb *const *requests, int count);
 void posix_aio_check(const struct aiocb *request);
 
+/* Open MPI spins on such a request, which would give millions of events a second. */
+bool posix_aio_is_awaited_by_mpi(const struct aiocb *request);
+
 void posix_queue_expect(struct aio_batch *batch, struct iocb *const *requests, long count);
 void posix_queue_submitted(struct call *call, const struct aio_batch *batch,
                            struct iocb *const *requests, long count, long accepted);

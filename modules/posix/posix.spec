@@ -359,8 +359,9 @@ kind aio_wait
     int aio_suspend{,64}(struct aiocb *const *requests, int count, const void *timeout);
 
 kind aio_result
-    mode  unmeasured
-    after posix_aio_check(request)
+    mode      unmeasured
+    after     posix_aio_check(request)
+    traced_if !posix_aio_is_awaited_by_mpi(request)
     int aio_error{,64}(const struct aiocb *request);
     ssize_t aio_return{,64}(struct aiocb *request);
 

@@ -97,8 +97,10 @@ static void receive_somehow(struct message from, char *buffer, int way, struct r
         MUST(MPI_Mprobe(from.peer, from.tag, from.comm, &matched, MPI_STATUS_IGNORE));
         MUST(MPI_Mrecv(buffer, LONGEST, MPI_BYTE, &matched, MPI_STATUS_IGNORE));
     } else if (way == 2) {
-        for (int found = 0; !found;)
+        for (int found = 0, polls = 0; !found; polls++) {
+            pause_after(polls);
             MUST(MPI_Improbe(from.peer, from.tag, from.comm, &found, &matched, MPI_STATUS_IGNORE));
+        }
         MUST(MPI_Imrecv(buffer, LONGEST, MPI_BYTE, &matched, request));
     } else if (way == 3) {
         MUST(MPI_Recv_init(buffer, LONGEST, MPI_BYTE, from.peer, from.tag, from.comm, request));
@@ -138,8 +140,9 @@ static void finish(struct requests *requests, int way, int ignores)
     MPI_Request *cancelled = &requests->all[requests->count++];
     MUST(MPI_Irecv(in, 1, MPI_BYTE, MPI_ANY_SOURCE, TAGS, MPI_COMM_WORLD, cancelled));
     MUST(MPI_Cancel(cancelled));
-    while (!wait_somehow(requests, way, ignores ? MPI_STATUSES_IGNORE : statuses))
-        usleep(200);
+    for (int polls = 1; !wait_somehow(requests, way, ignores ? MPI_STATUSES_IGNORE : statuses);
+         polls++)
+        pause_after(polls);
     for (int i = 0; i < requests->count; i++)
         if (requests->all[i] != MPI_REQUEST_NULL)
             MUST(MPI_Request_free(&requests->all[i]));

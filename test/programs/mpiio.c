@@ -246,8 +246,10 @@ static int write_and_complete(MPI_File file, enum form form, int count, MPI_Stat
     for (int i = 2; i < count; bytes += 10 * i++)
         MUST(MPI_File_iwrite_at(file, bytes, data, 10 * i, MPI_BYTE, &requests[i]));
     for (int i = 0; i < count; i++)
-        while (requests[i] != MPI_REQUEST_NULL)
+        for (int polls = 0; requests[i] != MPI_REQUEST_NULL; polls++) {
+            pause_after(polls);
             complete_some(form, count, requests, statuses);
+        }
     return bytes;
 }
 
@@ -335,7 +337,7 @@ static void unconfirmed(void)
     MPI_File file = open_on(MPI_COMM_SELF, "freed", MPI_INFO_NULL);
     MUST(MPI_File_iwrite(file, BLOCK, &request));
 #ifndef MPICH /* which makes no progress in this call */
-    for (int is_done = 0; !is_done;)
+    for (int is_done = 0, polls = 0; !is_done; pause_after(polls++))
         MUST(MPI_Request_get_status(request, &is_done, stale()));
 #endif
     MUST(MPI_Request_free(&request));

@@ -28,6 +28,13 @@ static inline void require(int holds, const char *condition, int line)
 /* See far_ranks.c. The first 200 are dense. */
 #define FAR_RANK(number) ((number) < 200 ? (number) : (number)*1999)
 
+/* For a loop that polls. Each poll is an event, so the pauses grow: a minute has about 1,000. */
+static inline void pause_after(int polls)
+{
+    if (polls)
+        usleep(100 * (unsigned)polls);
+}
+
 static inline void start_mpi(int threading)
 {
     int provided = MPI_THREAD_SINGLE;

@@ -53,11 +53,27 @@ static void nested(void)
     MPI_File_close(&file);
 }
 
+static void awaited(void)
+{
+    static char data[16 << 20];
+    MPI_File file;
+    MPI_Request request;
+    MPI_File_open(MPI_COMM_SELF, "awaited", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL,
+                  &file);
+    MPI_File_iwrite(file, data, sizeof data, MPI_CHAR, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    MPI_File_close(&file);
+}
+
 int main(int count, char **words)
 {
     fd = open("data", O_CREAT | O_WRONLY, 0600);
     if (!strcmp(words[1], "around"))
         write_at(0, 20000);
+    if (!strcmp(words[1], "failed-exec")) {
+        write_at(0, 20000);
+        execl("absent", "absent", NULL);
+    }
     MPI_Init(&count, &words);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
@@ -67,6 +83,8 @@ int main(int count, char **words)
         relay();
     else if (!strcmp(words[1], "nested"))
         nested();
+    else if (!strcmp(words[1], "awaited"))
+        awaited();
     else
         write_at(20000, 20000);
     MPI_Finalize();
