@@ -172,12 +172,23 @@ for mpi in "${MPIS[@]}"; do
         test ! -e log.pieces &&
         expect_counters log blocking USER_ENTRIES=2 USER_BYTES_WRITTEN=2000 &&
         expect_counters log pending USER_BYTES_WRITTEN=600 &&
-        expect_counters log talking USER_BYTES_WRITTEN=0 USER_F_IO_TIME=0.000000 &&
-        expect_counters log whole USER_LEFT_OPEN=2 USER_BYTES_WRITTEN=2600 &&
+        expect_counters log overlapped USER_BYTES_WRITTEN=400 USER_BYTES_READ=140 &&
+        expect_counters log talking USER_BYTES_READ=0 USER_BYTES_WRITTEN=0 USER_F_IO_TIME=0.000000 &&
+        expect_counters log whole USER_LEFT_OPEN=2 USER_BYTES_WRITTEN=3000 &&
         expect_counters log collective USER_REGISTRATIONS=2 USER_INSTANTS=2 &&
         expect_counters log odd USER_REGISTRATIONS=1 && expect_counters log even USER_REGISTRATIONS=1 &&
         iosonde summary log >text && grep -E "^ +2 .* rooted$" text && ! grep "<id" text &&
         test "$(events log | grep -c "name=\"rooted\"")" = 2
+    '
+    test_expect_success "$mpi: a region is around its messages in the trace, which keep depth 0" '
+        iosonde trace --format csv --rank 1 --layer mpi,user log | awk -F , "
+            /name=..talking/ { start = \$3; end = \$4 }
+            \$6 == \"mpi\" && end && \$3 >= start && \$4 <= end { print \$5, \$7, \$10 }" | uniq -c >found &&
+        printf "%7d %s\n" 10 "0 MPI_Sendrecv_replace 8" 1 "0 MPI_Barrier 0" | test_cmp - found
+    '
+    test_expect_success "$mpi: with the mpi layer off too, a request that ends in a message counts once" '
+        rm -rf log* && IOSONDE_LOG_FILE=log launch $mpi 2 ./annotated_ranks.$mpi &&
+        expect_counters log overlapped USER_BYTES_WRITTEN=400 USER_BYTES_READ=140
     '
     test_expect_success "$mpi: annotations after MPI_Finalize are kept, and reported" '
         rm -rf log* && IOSONDE_LOG_FILE=log launch $mpi 2 ./annotated_ranks.$mpi late &&

@@ -17,8 +17,13 @@ check_part() {
         python3 "$SOURCE/test/recount_messages.py" job.iosonde
 }
 
+# pairs_are COUNT [OPTION...]
 pairs_are() {
-    python3 "$SOURCE/test/pair_messages.py" job.iosonde >pairs && test "$(cat pairs)" = "$1"
+    python3 "$SOURCE/test/pair_messages.py" "${@:2}" job.iosonde >pairs && test "$(cat pairs)" = "$1"
+}
+
+messages_expected() {
+    awk '{ sum += $3 } END { print sum }' expected
 }
 
 matrix_is_expected() {
@@ -41,7 +46,7 @@ for mpi in mpich openmpi; do
 
     test_expect_success "$needs" "$mpi: the programs compile" '
         cd "$HERE" && compile_mpi $mpi comm && compile_mpi $mpi exchange &&
-        compile_mpi $mpi far_ranks -shared -fPIC
+        compile_mpi $mpi far_ranks -shared -fPIC && compile skewed_clock -shared -fPIC
     '
 
     test_expect_success "$needs" "$mpi: point-to-point, one-sided and collective calls" '
@@ -63,9 +68,19 @@ for mpi in mpich openmpi; do
 
     test_expect_success "$needs" "$mpi: every message of a random exchange is paired" '
         record random 8 IOSONDE_TRACE=1 "$HERE/exchange.$mpi" 1 45 && matrix_is_expected &&
-        pairs_are "$(awk "{ sum += \$3 } END { print sum }" expected)" &&
+        pairs_are "$(messages_expected)" &&
         test "$(cat pairs)" -gt 1000 &&
         python3 "$SOURCE/test/recount_messages.py" job.iosonde
+    '
+
+    # The clocks are seconds apart and drift by milliseconds. The error that the log states is
+    # microseconds, and above 0 only if it saw several nodes. Each end of a message may be off by
+    # that, and by 1.4 times as much again if round trips were too slow to show a drift this large.
+    test_expect_success "$needs" "$mpi: none arrives before it was sent, with a skewed clock on each rank" '
+        record skewed 8 IOSONDE_TRACE=1 LD_PRELOAD="$LIBRARY:../skewed_clock" "$HERE/exchange.$mpi" 3 18 &&
+        summary_holds "0 < s[\"job\"][\"clock_error\"] < 0.1" &&
+        tolerance=$(iosonde summary --json job.iosonde | awk "/\"clock_error\"/ { print 4.8 * \$2 }") &&
+        pairs_are "$(messages_expected)" --tolerance "$tolerance" && test "$(cat pairs)" -gt 400
     '
 
     test_expect_success "$needs" "$mpi: the counters need no trace" '

@@ -1,7 +1,32 @@
 /* Annotations over ranks, around MPI-IO, and across both ends of MPI. */
 #include <mpi.h>
+#include <unistd.h>
 
 #include "include/iosonde/iosonde.h"
+
+/* These calls give MPI the chance to finish a file's request. */
+static void talk(int rank)
+{
+    for (int i = 0; i < 10; i++) {
+        usleep(500);
+        MPI_Sendrecv_replace(&i, 1, MPI_INT, !rank, 0, !rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+}
+
+static void overlap(MPI_File file, MPI_Offset offset, int rank)
+{
+    static char data[100];
+    MPI_Request request;
+    iosonde_begin("overlapped");
+    for (int way = 0; way < 3; way++) {
+        (way == 0   ? MPI_File_iwrite_at(file, offset, data, 100, MPI_BYTE, &request)
+         : way == 1 ? MPI_File_iwrite_at_all(file, offset, data, 100, MPI_BYTE, &request)
+                    : MPI_File_iread_at(file, offset, data, 70, MPI_BYTE, &request));
+        talk(rank);
+        MPI_Wait(&request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    }
+    iosonde_end("overlapped");
+}
 
 static void write_shared(int rank)
 {
@@ -17,7 +42,9 @@ static void write_shared(int rank)
     MPI_File_iwrite_at(file, offset, data, 300, MPI_BYTE, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
     iosonde_end("pending");
+    overlap(file, offset, rank);
     iosonde_begin("talking");
+    talk(rank);
     MPI_Barrier(MPI_COMM_WORLD);
     iosonde_end("talking");
     MPI_File_close(&file);
