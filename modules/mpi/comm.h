@@ -91,8 +91,9 @@ void comm_synchronise(struct call *call, struct operation *operation, mpi_handle
 
 /* ---- counting.c */
 
-/* What MPI calls inside one of its own functions is that function's work. */
-ALWAYS_INLINE bool comm_is_outermost(const struct call *call)
+/* What MPI calls inside one of its own functions is that function's work. The call is not prepared
+ * yet, which gcc -O0 would warn of if it were const. */
+ALWAYS_INLINE bool comm_is_outermost(struct call *call)
 {
     const struct thread *thread = current_thread;
     unsigned above = thread ? thread->frames[call_depth(thread, call)].layers : 0;
