@@ -119,6 +119,11 @@ collective-fallback  0,1,2  romio_cb_write
 amplification        0,1,2  romio_ds_write
 EOF
 
+test_expect_success MPI 'the program is not blamed for the pieces that MPI-IO makes' '
+    profile "rank_habits.$MPI" collective-fallback bad &&
+    holds "list(bad) == [\"collective-fallback\"]"
+'
+
 test_expect_success MPI 'a rank is not blamed for being the slowest of a spread' '
     profile "rank_habits.$MPI" noise bad && holds "not bad.keys() & RANK_FINDINGS"
 '
@@ -127,5 +132,26 @@ test_expect_success MPI 'records that are kept by rank give the same findings' '
     IOSONDE_KEEP_RANKS=1 twins "rank_habits.$MPI" independent-mpiio "not good" &&
     holds "\"MPI_File_set_view\" in bad[\"small-requests\"][\"advice\"]"
 '
+
+pkg-config --exists hdf5-openmpi netcdf-mpi pnetcdf && test_have_prereq OPENMPI &&
+    test_set_prereq LIBRARIES
+
+test_expect_success LIBRARIES 'build the workloads of HDF5, NetCDF and PnetCDF' '
+    compile_mpi openmpi library_habits $(pkg-config --cflags --libs hdf5-openmpi netcdf-mpi pnetcdf)
+'
+
+# A word of the evidence, and one of the advice.
+while read -r habit id evidence advice; do
+    test_expect_success LIBRARIES "$habit: $id, in the library's own terms" "
+        profile library_habits.openmpi $habit bad && profile library_habits.openmpi $habit good &&
+        holds \"'$id' not in good and '$evidence' in bad['$id']['evidence'] and
+            '$advice' in bad['$id']['advice']\"
+    "
+done <<'EOF'
+hdf5-conversion  collective-fallback  conversion   own
+hdf5-rows        small-requests       writes       H5Dwrite
+netcdf-syncs     frequent-sync        syncs        nc_sync
+pnetcdf-rows     independent-mpiio    independent  ncmpi_put_vara_all
+EOF
 
 test_done

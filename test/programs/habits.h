@@ -24,7 +24,7 @@ struct habit {
 
 static bool is_bad;
 static long scale;
-static char data[MIB];
+static _Alignas(64) char data[MIB];
 
 static inline long checked(long result)
 {

@@ -202,10 +202,11 @@ static void note_file(struct survey *survey, struct file_notes *notes, const str
                       const struct figures *is)
 {
     if (item->layer > notes->top)
-        notes->asked[READING] = notes->asked[WRITING] = 0;
+        notes->asked[READING] = notes->asked[WRITING] = notes->asked_calls = 0;
     notes->top = (uint8_t)max_u64(notes->top, item->layer);
     for (enum direction way = 0; way < DIRECTIONS; way++)
         notes->asked[way] += item->layer == notes->top ? is->bytes[way] : 0;
+    notes->asked_calls += item->layer == notes->top ? both_ways(is->calls) : 0;
     notes->lost_collective |= both_ways(is->broken) > 0;
     if (item->layer > LAYER_STDIO) {
         notes->added += is->lower_bytes - both_ways(is->bytes);

@@ -21,8 +21,9 @@ struct figures {
 /* Of one file, over all its records. */
 struct file_notes {
     double asked[DIRECTIONS]; /* the bytes at `top` */
-    double added;             /* to those, by the layers beneath */
-    double extent;            /* up to the last byte read */
+    double asked_calls;
+    double added;  /* to those, by the layers beneath */
+    double extent; /* up to the last byte read */
     uint32_t block_size;
     uint32_t raised; /* a bit for each rule that has counted it */
     uint8_t top;     /* the layer that the application calls */
