@@ -137,7 +137,8 @@ pkg-config --exists hdf5-openmpi netcdf-mpi pnetcdf && test_have_prereq OPENMPI 
     test_set_prereq LIBRARIES
 
 test_expect_success LIBRARIES 'build the workloads of HDF5, NetCDF and PnetCDF' '
-    compile_mpi openmpi library_habits $(pkg-config --cflags --libs hdf5-openmpi netcdf-mpi pnetcdf)
+    compile_mpi openmpi library_habits -I"/usr/lib/$(uname -m)-linux-gnu/netcdf/mpi/include" \
+        $(pkg-config --cflags --libs hdf5-openmpi netcdf-mpi pnetcdf)
 '
 
 # A word of the evidence, and one of the advice.

@@ -1,6 +1,7 @@
 """Findings on the real file system: is each raised, and is its estimate what the fix gains?"""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -48,20 +49,26 @@ def command_of(bench, habit):
     return [*([MPIEXEC, "-n", "2"] if is_parallel else []), program, habit]
 
 
-def run(bench, habit, finding, form, scale):
-    """The milliseconds that the workload took, and those that the finding puts at stake."""
-    iosonde, log, place = bench.ours.prefix / "bin/iosonde", bench.ours.log, bench.work / "data"
-    command = [iosonde, "run", "-o", log, "--", *command_of(bench, habit), form, str(scale)]
-    log.unlink(missing_ok=True)
+def milliseconds_of(bench, command):
+    place = bench.work / "data"
     place.mkdir()
-    (place / "input").symlink_to(bench.work / "input")
+    os.link(bench.work / "input", place / "input")
     done = subprocess.run(command, cwd=place, capture_output=True, text=True)
     shutil.rmtree(place)
     if done.returncode:
-        sys.exit(f"{habit} failed: {done.stderr[-300:]}")
+        sys.exit(f"{command[-3]} failed: {done.stderr[-300:]}")
+    return float(done.stdout.partition("=")[2])
+
+
+def run(bench, habit, finding, form, scale):
+    """The workload's milliseconds without iosonde, and those that the finding puts at stake."""
+    iosonde, log = bench.ours.prefix / "bin/iosonde", bench.ours.log
+    command = [*command_of(bench, habit), form, str(scale)]
+    log.unlink(missing_ok=True)
+    milliseconds_of(bench, [iosonde, "run", "-o", log, "--", *command])
     findings = json.loads(output([iosonde, "summary", "--json", log]))["findings"]
     stake = sum(each["seconds"] for each in findings if each["id"] == finding)
-    return {"ms": float(done.stdout.partition("=")[2]), "stake": stake * 1e3}
+    return {"ms": milliseconds_of(bench, command), "stake": stake * 1e3}
 
 
 def compare_twins(bench, habit, finding, scale, rounds):

@@ -19,10 +19,15 @@ enum { TRANSFER = 100000, LOOKUP = 200000, LOCK = 1000000, SYNC = 10000000, BLOC
 
 static __thread uint64_t elapsed;
 
+static int is_in(const void *address, const char *name)
+{
+    Dl_info place;
+    return dladdr(address, &place) && strstr(basename(place.dli_fname), name);
+}
+
 int clock_gettime(clockid_t clock, struct timespec *now)
 {
-    Dl_info caller;
-    if (!dladdr(__builtin_return_address(0), &caller) || !strstr(caller.dli_fname, "libiosonde"))
+    if (!is_in(__builtin_return_address(0), "libiosonde"))
         return NEXT(clock_gettime)(clock, now);
     elapsed++;
     *now = (struct timespec){(time_t)(1700000000 + elapsed / 1000000000),
@@ -30,8 +35,11 @@ int clock_gettime(clockid_t clock, struct timespec *now)
     return 0;
 }
 
+/* The workloads' stand-in for computing. MPI's own sleeps take real time, and no simulated time. */
 int usleep(useconds_t microseconds)
 {
+    if (!is_in(__builtin_return_address(0), "habits"))
+        return NEXT(usleep)(microseconds);
     elapsed += UINT64_C(1000) * microseconds;
     return 0;
 }

@@ -224,7 +224,7 @@ static bool conclude(struct finding *finding, const struct survey *survey,
         (double)dossier->files < rule->least_files)
         return false;
     const char *advice = rule->advice[dossier->worst[0].notes ? dossier->worst[0].notes->top : 0];
-    finding->advice = needed(strdup(advice ? advice : rule->advice[LAYER_POSIX]));
+    finding->advice = advice ? advice : rule->advice[LAYER_POSIX];
     finding->evidence = evidence_of(rule, &testimony);
     add_files(finding, survey, dossier);
     return true;
@@ -275,9 +275,7 @@ void findings_draw(struct findings *findings, struct survey *survey)
 
 void findings_free(struct findings *findings)
 {
-    for (size_t place = 0; place < findings->count; place++) {
+    for (size_t place = 0; place < findings->count; place++)
         free(findings->ranked[place].evidence);
-        free(findings->ranked[place].advice);
-    }
     free(findings->verdict);
 }

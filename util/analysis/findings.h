@@ -8,9 +8,10 @@
 enum { MOST_FINDINGS = 17, MOST_NAMED_FILES = 5, MOST_NAMED_RANKS = 8 };
 
 struct finding {
-    const char *id, *title;  /* "small-requests", "Small requests" */
-    uint64_t time;           /* the nanoseconds of wall time at stake */
-    char *evidence, *advice; /* whole sentences */
+    const char *id, *title; /* "small-requests", "Small requests" */
+    uint64_t time;          /* the nanoseconds of wall time at stake */
+    char *evidence;         /* whole sentences, as the advice is */
+    const char *advice;
     /* How many it concerns, and the first of them, worst first. The names are the profile's. */
     uint64_t file_count, rank_count;
     size_t named_files, named_ranks;

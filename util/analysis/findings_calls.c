@@ -1,6 +1,8 @@
 /* Findings about the calls that move no data, and about data that no call moves. */
 #include "util/analysis/findings_rules.h"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): each text has a designator */
+
 enum { MANY_FILES = 100, SMALL_FILE = 4 * MIB, SEEK_NS = 250 };
 
 /* The share of a record's metadata calls that just using the file would not need. */
@@ -194,3 +196,5 @@ const struct rule unseen_io = {
         [LAYER_POSIX] = "To measure it, run once with read and write in place of mmap or io_uring. "
                         "On a parallel file system, large reads usually beat page faults too.",
     }};
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */

@@ -4,6 +4,8 @@
 #include "util/analysis/findings_rules.h"
 #include "util/print.h"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): each text has a designator */
+
 enum { BOTH_WAYS = BIT(READING) | BIT(WRITING), LEAST_BYTES = MIB, IDLE_BYTES = 64 * KIB };
 
 #define NO_CULPRIT ((struct culprit){0})
@@ -177,7 +179,7 @@ static struct culprit find_straggler(const struct survey *survey)
     RANKS_EACH (rank, survey)
         if (file_system_time(survey, rank) > file_system_time(survey, slowest))
             slowest = rank;
-    double *peers = needed(calloc(survey_rank_count(survey), sizeof *peers));
+    double *peers = needed(calloc(survey_rank_count(survey) + 1, sizeof *peers));
     size_t count = 0;
     RANKS_EACH (rank, survey)
         if (rank != slowest && works_as_much(survey, rank, slowest))
@@ -205,3 +207,5 @@ const struct rule straggler = {
         [LAYER_POSIX] = "Check that rank's node, and the servers that hold its files (lfs "
                         "getstripe on Lustre). If it recurs, avoid the node or stripe wider.",
     }};
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */

@@ -1,6 +1,8 @@
 /* Findings about how data is read and written. */
 #include "util/analysis/findings_rules.h"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): each text has a designator */
+
 /* A saving under this share of a record's time is within the model's error. */
 static const double least_share = 0.2;
 
@@ -294,3 +296,5 @@ const struct rule amplification = {
         [LAYER_PNETCDF] = "Use the collective _all calls, leave fill mode off, and reserve header "
                           "space (nc_header_align_size) so that ncmpi_redef moves no data.",
     }};
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
