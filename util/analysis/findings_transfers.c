@@ -12,11 +12,12 @@ static bool is_bulk_stream(const struct usage *usage, enum direction way)
            (!(usage->flags & RECORD_FOLDED) || usage->is.bytes[way] >= MIB * usage->is.opens);
 }
 
-/* Where MPI-IO cuts up large requests on a shared file, the findings about MPI-IO say why. */
-static bool is_cut_up_by_mpiio(const struct usage *usage)
+/* Where large requests on a shared file are cut up for want of a collective call, the findings
+ * about those calls say why. */
+static bool is_cut_up(const struct usage *usage)
 {
     const struct file_notes *notes = usage->notes;
-    return notes->top == LAYER_MPIIO && usage->layer < LAYER_MPIIO &&
+    return (notes->top == LAYER_MPIIO || notes->lost_collective) && usage->layer < notes->top &&
            usage->file->ranks[LAYER_POSIX] > 1 &&
            both_ways(notes->asked) > notes->asked_calls * SMALL_REQUEST;
 }
@@ -41,7 +42,7 @@ static struct clue weigh_small_requests(const struct usage *usage, enum directio
     double needed = 2 * (usage->flags & RECORD_FOLDED ? is->opens : is->ranks);
     double time = usage_own(usage, is->time[way]);
     double share = ratio(excess(is->small[way], needed + is->untimed), is->calls[way]);
-    if (share == 0 || is_bulk_stream(usage, way) || is_cut_up_by_mpiio(usage))
+    if (share == 0 || is_bulk_stream(usage, way) || is_cut_up(usage))
         return NO_CLUE;
     return clue_of(usage, way, is->small[way], time,
                    share * fixed_cost(usage, way, time, is->calls[way], is->bytes[way]));
@@ -109,7 +110,7 @@ static struct clue weigh_random_access(const struct usage *usage, enum direction
     const struct figures *is = &usage->is;
     double backward = excess(is->calls[way], is->sequential[way] + most(is->opens, is->ranks));
     double jumps = least(2 * backward, is->calls[way] - is->consecutive[way]);
-    if (usage->layer != LAYER_POSIX || jumps <= is->calls[way] / 4 || is_cut_up_by_mpiio(usage))
+    if (usage->layer != LAYER_POSIX || jumps <= is->calls[way] / 4 || is_cut_up(usage))
         return NO_CLUE;
     return clue_of(usage, way, jumps, is->time[way],
                    jumps / is->calls[way] *
