@@ -10,7 +10,7 @@ dist_man1_MANS += doc/man/iosonde-run.1
 dist_man1_MANS += doc/man/iosonde-summary.1
 dist_man1_MANS += doc/man/iosonde-trace.1
 
-EXTRA_DIST += doc/examples $(wildcard $(srcdir)/doc/*.md)
+EXTRA_DIST += doc/report.png doc/examples $(wildcard $(srcdir)/doc/*.md)
 
 # The page's tables are generated; what comes before their marker is written by hand.
 CLEANFILES += counters.md

@@ -69,13 +69,20 @@ def drawing(browser):
     return browser.on(CANVAS, "it.toDataURL()")
 
 
-@check("serial")
+@check("large")
 def verdict(browser):
-    told = summary("serial")
+    told = summary("large")
     assert browser.text(".verdict") == told["verdict"]
     assert browser.texts(".finding h3 code") == [finding["id"] for finding in told["findings"]]
     assert browser.texts(".advice") == [f"Fix {one['advice']}" for one in told["findings"]]
     assert browser.on("section", "it.id") == "findings"
+
+
+@check("large")
+def patterns(browser):
+    """The reads of /dev/zero have no offsets, so they have no pattern."""
+    shown = browser.text("#operations .cards > :last-child .bars").replace("\xa0", " ").split()
+    assert " ".join(shown) == "Consecutive 159,999Skipping ahead Backward or first 1", shown
 
 
 @check("serial")
@@ -123,7 +130,8 @@ def spans(browser):
     traced = events("serial")
     assert calls(browser) == Counter(event["function"] for event in traced)
     writes = [event for event in traced if event["file"].endswith("big.dat")]
-    start, end = float(writes[0]["start"]) - 5e-8, float(writes[-1]["start"]) + 5e-8
+    # The CSV rounds to 100 ns, so these take what rounds to the two moments.
+    start, end = float(writes[0]["start"]) - 50.5e-9, float(writes[-1]["start"]) + 49.5e-9
     choose_span(browser, start, end)
     inside = [event for event in traced if start <= float(event["start"]) <= end]
     assert calls(browser) == Counter(event["function"] for event in inside)
@@ -246,6 +254,15 @@ def hostile(browser):
     browser.press(SEARCH, "Enter")
     assert "<img src=x" in browser.text(".chosen")
     assert not browser.texts("img, main script")
+
+
+@check("netcdf")
+def variables(browser):
+    assert browser.texts("#variables h3") == ["NetCDF variables", "HDF5 datasets"]
+    browser.type("#variables input", "heat")
+    assert browser.text("#variables td button").endswith("made.nc:heat")
+    browser.click("#variables td button")
+    assert "BYTES_WRITTEN24 B" in browser.texts("#variables .counters div")
 
 
 @check("empty")

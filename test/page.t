@@ -6,6 +6,7 @@ test_description='iosonde report: the command, and its page in a browser'
 export IOSONDE_QUIET=1
 MPI=${MPIS[0]-}
 [ -n "$MPI" ] && test_set_prereq MPI
+command -v ncgen >/dev/null && test_set_prereq NCGEN
 test_have_prereq PYTHON3 && command -v "${CHROMIUM:-chromium}" >/dev/null && test_set_prereq BROWSER
 
 # page NAME ARGUMENT...: NAME.html, from a run with these arguments
@@ -24,7 +25,7 @@ in_browser() {
 }
 
 test_expect_success 'the page is named after the log, and refers to no other file' '
-    page serial --trace -- sh -c "dd if=/dev/zero of=small.dat bs=8 count=2000 &&
+    page serial --trace -- sh -c ": >unwritten && dd if=/dev/zero of=small.dat bs=8 count=2000 &&
         dd if=/dev/zero of=big.dat bs=1M count=3" 2>errors &&
     grep -x "iosonde: wrote serial.html" errors &&
     ! grep -E "https?://|<script src|<link rel=\"stylesheet" serial.html &&
@@ -73,11 +74,17 @@ test_expect_success MPI 'a job with messages and regions' '
         -o job-late.html job.iosonde
 '
 
+test_expect_success NCGEN 'a job with datasets and variables' '
+    echo "netcdf made { dimensions: x = 3; variables: double heat(x); data: heat = 1, 2, 3; }" >made.cdl &&
+    page netcdf --trace -- ncgen -k nc4 -o made.nc made.cdl
+'
+
 test_expect_success BROWSER 'one browser opens every page' '
     python3 -B "$SOURCE/test/drive_page.py" >outcomes
 '
 
 in_browser verdict 'it opens with the verdict and findings of the summary'
+in_browser patterns 'access patterns count only calls that have a place in a file'
 in_browser sorting 'tables sort, by mouse and keyboard'
 in_browser searching 'tables can be searched, and a row opens to its counters'
 in_browser zooming 'the timeline zooms and pans'
@@ -91,6 +98,7 @@ in_browser late_messages 'so it does when --from cuts earlier messages off' MPI
 in_browser summarised 'a summarised trace says so, and has exact totals'
 in_browser part_in_full '--from and --to give every call'
 in_browser hostile 'names stay text'
+in_browser variables 'datasets and variables have their tables' NCGEN
 in_browser empty 'an empty log'
 in_browser recovered 'a recovered log says what it lacks'
 in_browser damaged 'a damaged log says so'

@@ -33,15 +33,21 @@ static void add_to_mount(struct mount_cost *cost, const struct item *item)
     }
 }
 
-void totals_add(struct totals *totals, const struct item *item)
+static void add_counters(struct counters *sum, const struct item *item)
 {
-    struct counters *sum = &totals->modules[item->record->module];
     struct spread ignored;
-    if (item->layer >= LAYER_COUNT || item->layer == LAYER_MPI)
-        return;
     if (!sum->module)
         counters_start(sum, item->module);
     record_unpack(item->record, sum, &ignored);
+}
+
+void totals_add(struct totals *totals, const struct item *item)
+{
+    if (item->layer >= LAYER_COUNT || item->layer == LAYER_MPI)
+        return;
+    add_counters(&totals->modules[item->record->module], item);
+    if (item->layer == LAYER_POSIX && !(item->record->flags & (RECORD_SYSTEM | RECORD_NOT_A_FILE)))
+        add_counters(&totals->placed, item);
     if (item->layer != LAYER_USER)
         add_to_mount(mount_of(totals, item->record), item);
 }
@@ -118,6 +124,10 @@ void totals_print(struct totals *totals, const struct job *job)
         if (totals->modules[module].module)
             print_module(job, &totals->modules[module]);
     json_close(']');
+    json_open("placed", '[');
+    if (totals->placed.module)
+        print_module(job, &totals->placed);
+    json_close(']');
     json_open("mounts", '[');
     for (size_t number = 0; number < event_names_count(&totals->mounts); number++)
         print_mount(event_names_at(&totals->mounts, number),
@@ -129,6 +139,7 @@ void totals_free(struct totals *totals)
 {
     for (size_t module = 0; module < MAX_MODULES; module++)
         counters_free(&totals->modules[module]);
+    counters_free(&totals->placed);
     event_names_free(&totals->mounts);
     buffer_free(&totals->mount_costs);
 }

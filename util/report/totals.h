@@ -9,6 +9,8 @@
 /* A zeroed one is empty. */
 struct totals {
     struct counters modules[MAX_MODULES];
+    struct counters
+        placed; /* POSIX without system files and pipes, whose calls may have no offset */
     struct event_names mounts; /* "TYPE MOUNT" */
     struct buffer mount_costs;
 };

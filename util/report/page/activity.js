@@ -52,7 +52,7 @@ function bandwidthPlot(spans, maps) {
             outline.lineTo(plot.x(Math.min(edge / spans.columns, 1)), plot.y(1 - rate / most));
         });
         outline.lineTo(plot.x(1), plot.y(1));
-        plot.pen.fillStyle = `${colour(way.name)}38`;
+        plot.pen.fillStyle = `${colour(way.name)}22`;
         plot.pen.fill(outline);
         plot.pen.strokeStyle = colour(way.name);
         plot.pen.lineWidth = 1.5;

@@ -1,11 +1,11 @@
 // Counters by the names that `iosonde parse` gives them, less the module's prefix.
 "use strict";
 
-/** Over a layer's modules. One that is missing is 0. @param {Detail} detail @param {number} layer */
-function countersOfLayer(detail, layer) {
+/** Summed over modules. One that is missing is 0. @param {Module[]} modules */
+function countersOf(modules) {
   /** @type {Map<string, number>} */
   const totals = new Map();
-  for (const module of detail.modules.filter((one) => one.layer === layer))
+  for (const module of modules)
     for (const [name, value] of module.counters.map((pair) => pair.split("=")))
       totals.set(name, (totals.get(name) ?? 0) + Number(value));
   return (/** @type {string} */ name) => totals.get(name) ?? 0;

@@ -129,18 +129,20 @@ function filesSection(data) {
 /** @param {ReportData} data @returns {Child[]} */
 function variablesSection(data) {
   const all = unpackCosts(data.detail.variables);
-  const tables = [...new Set(all.map((cost) => cost.layer))].map((layer) => {
-    const { name, title } = data.detail.layers[layer];
-    const noun = name === "hdf5" ? "Dataset" : "Variable";
-    const rows = all.filter((cost) => cost.layer === layer);
-    return card(
-      `${title} ${noun.toLowerCase()}s`,
-      costTable(data, TABLE_IDS.variables, noun, rows, ioSeconds(data.summary)),
-      note(
-        "Time includes the layers beneath. Bytes and calls are those that the program asked for.",
-      ),
-    );
-  });
+  const tables = [...new Set(all.map((cost) => cost.layer))]
+    .sort((a, b) => b - a)
+    .map((layer) => {
+      const { name, title } = data.detail.layers[layer];
+      const noun = name === "hdf5" ? "Dataset" : "Variable";
+      const rows = all.filter((cost) => cost.layer === layer);
+      return card(
+        `${title} ${noun.toLowerCase()}s`,
+        costTable(data, TABLE_IDS.variables, noun, rows, ioSeconds(data.summary)),
+        note(
+          "Time includes the layers beneath. Bytes and calls are those that the program asked for.",
+        ),
+      );
+    });
   return [unlistedNote(all.length, data.summary.variable_count), ...tables];
 }
 

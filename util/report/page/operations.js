@@ -81,38 +81,45 @@ function sizesCard(counter) {
   return rows.length > 0 && card("Calls by request size", barChart(rows), legendOfWays("calls"));
 }
 
-/** @param {Counters} counter @param {LayerCost} cost */
-function patternsCard(counter, cost) {
-  /** @param {string} style */
-  const of = (style) => WAYS.map((way) => counter(`${style}_${way.counter}S`));
-  const calls = [cost.reads, cost.writes];
-  const rows =
-    cost.layer === "posix"
-      ? [
-          { label: "Consecutive", values: of("CONSEC") },
-          {
-            label: "Skipping ahead",
-            values: of("SEQ").map((count, way) => count - of("CONSEC")[way]),
-          },
-          { label: "Backward or first", values: of("SEQ").map((count, way) => calls[way] - count) },
-        ]
-      : [
-          { label: "Collective", values: of("COLL") },
-          { label: "Independent", values: of("INDEP") },
-          { label: "Made independent", values: of("BROKEN_COLL") },
-          { label: "Split collective", values: of("SPLIT") },
-          { label: "Non-blocking", values: of("NB") },
-        ].filter((row) => sum(row.values));
+/** @param {Counters} counter @param {string} style such as "SEQ_" */
+function callsOfStyle(counter, style) {
+  return WAYS.map((way) => counter(`${style}${way.counter}S`));
+}
+
+/** @param {Counters} counter */
+function patternsCard(counter) {
+  const [calls, ahead, consecutive] = ["", "SEQ_", "CONSEC_"].map((style) =>
+    callsOfStyle(counter, style),
+  );
+  const rows = [
+    { label: "Consecutive", values: consecutive },
+    { label: "Skipping ahead", values: ahead.map((count, way) => count - consecutive[way]) },
+    { label: "Backward or first", values: ahead.map((count, way) => calls[way] - count) },
+  ];
   return (
     sum(calls) > 0 &&
-    rows.length > 0 &&
     card(
       "Calls by access pattern",
       barChart(rows),
       legendOfWays("calls"),
-      ...(cost.layer === "posix" ? alignment(counter, sum(calls)) : []),
+      ...alignment(counter, sum(calls)),
+      note("System files and pipes are left out."),
     )
   );
+}
+
+/** @param {Counters} counter */
+function stylesCard(counter) {
+  const rows = Object.entries({
+    Collective: "COLL_",
+    Independent: "INDEP_",
+    "Made independent": "BROKEN_COLL_",
+    "Split collective": "SPLIT_",
+    "Non-blocking": "NB_",
+  })
+    .map(([label, style]) => ({ label, values: callsOfStyle(counter, style) }))
+    .filter((row) => sum(row.values));
+  return rows.length > 0 && card("Calls by access style", barChart(rows), legendOfWays("calls"));
 }
 
 /** @param {Counters} counter @param {number} calls */
@@ -169,11 +176,12 @@ function operationsSection({ summary, detail }) {
     summary.layers,
     (cost) => layerTitle(detail, cost.layer),
     (cost) => {
-      const counter = countersOfLayer(
-        detail,
-        detail.layers.findIndex((layer) => layer.name === cost.layer),
+      const counter = countersOf(
+        detail.modules.filter((module) => detail.layers[module.layer].name === cost.layer),
       );
-      fill(cards, countsCard(counter, cost), sizesCard(counter), patternsCard(counter, cost));
+      const access =
+        cost.layer === "posix" ? patternsCard(countersOf(detail.placed)) : stylesCard(counter);
+      fill(cards, countsCard(counter, cost), sizesCard(counter), access);
     },
     costliest,
   );

@@ -40,6 +40,7 @@
  * @property {{layer: number, way: number, rows: number[][]}[]} heat bytes, by rank row and span
  * @property {{title: string, unit: string, step: number, rows: number[][]}[]} matrices
  * @property {Module[]} modules
+ * @property {Module[]} placed POSIX alone, without system files and pipes
  * @property {{name: string, seconds: number, bytes: number[], calls: number[]}[]} mounts
  * @property {PackedCosts} files
  * @property {PackedCosts} variables

@@ -63,6 +63,13 @@ function tiles({ summary, detail }) {
   );
 }
 
+/** No line breaks between a number and its unit. @param {string} text */
+function prose(text) {
+  return text
+    .split(/(\d[\d.]* (?:[nuµm]?s|min|h|(?:[KMGTP]i)?B)\b)/)
+    .map((part, place) => (place % 2 ? element("span", "unbroken", part) : part));
+}
+
 /** @param {Child[]} named @param {number} count */
 function someOf(named, count) {
   const list = named.flatMap((name, place) => [place > 0 && ", ", name]);
@@ -105,15 +112,16 @@ function findingCard(finding, job) {
       "div",
       "",
       element("p", "stake", showTime(finding.seconds)),
-      note(`at stake, ${showShare(finding.seconds, job.seconds)} of the run`),
-      bar(finding.seconds, job.seconds, "write"),
+      note("at stake"),
+      note(`${showShare(finding.seconds, job.seconds)} of the run`),
+      element("span", "track", bar(finding.seconds, job.seconds, "write")),
     ),
     element(
       "div",
       "stack",
       element("h3", "", finding.title, element("code", "", finding.id)),
-      element("p", "", finding.evidence),
-      element("p", "advice", element("strong", "", "Fix "), finding.advice),
+      element("p", "", ...prose(finding.evidence)),
+      element("p", "advice", element("strong", "", "Fix "), ...prose(finding.advice)),
       where,
     ),
   );
@@ -132,7 +140,7 @@ function verdictSection(data) {
       note(jobLine(job)),
     ),
     notices(data),
-    card("", element("p", "verdict", verdict), tiles(data)),
+    card("", element("p", "verdict", ...prose(verdict)), tiles(data)),
     ...findings.map((finding) => findingCard(finding, job)),
   ];
 }
