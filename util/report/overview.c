@@ -65,8 +65,8 @@ void overview_add_own_time(struct overview *overview, const struct placed_call *
 /* Joins it to the last of `count` cells, or puts it after them. Returns the new count. */
 static size_t join_cell(struct cell *cells, size_t count, struct cell cell)
 {
-    struct cell *last = count ? &cells[count - 1] : NULL;
-    if (!last || last->row != cell.row || last->kind != cell.kind || last->slice != cell.slice) {
+    struct cell *last = &cells[count ? count - 1 : 0];
+    if (!count || last->row != cell.row || last->kind != cell.kind || last->slice != cell.slice) {
         cells[count] = cell;
         return count + 1;
     }
@@ -104,10 +104,9 @@ static void keep_slices(struct overview *overview, uint32_t row, uint32_t kind,
         struct cell cell = {row, kind, slice >> overview->halvings, slices[slice]};
         if (!cell.figures.calls && !cell.figures.time)
             continue;
-        needed(buffer_reserve(&overview->cells, sizeof cell));
-        overview->cells.size =
-            join_cell((struct cell *)overview->cells.data, cell_count(overview), cell) *
-            sizeof cell;
+        size_t count = cell_count(overview);
+        struct cell *end = needed(buffer_reserve(&overview->cells, sizeof cell));
+        overview->cells.size = join_cell(end - count, count, cell) * sizeof cell;
     }
     if (cell_count(overview) > MOST_CELLS)
         overview_coarsen(overview);

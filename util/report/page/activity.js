@@ -17,6 +17,11 @@ class Spans {
   }
 
   /** @param {number} span */
+  lengthOf(span) {
+    return Math.max(Math.min(this.width, this.seconds - span * this.width), 1e-6);
+  }
+
+  /** @param {number} span */
   title(span) {
     const end = Math.min((span + 1) * this.width, this.seconds);
     return [span * this.width, end]
@@ -29,7 +34,7 @@ class Spans {
 function bandwidthPlot(spans, maps) {
   const series = maps.map(({ way, rows }) => ({
     way: WAYS[way],
-    rates: rows[0].map((_, span) => sum(rows.map((row) => row[span])) / spans.width),
+    rates: rows[0].map((_, span) => sum(rows.map((row) => row[span])) / spans.lengthOf(span)),
   }));
   const most = 1.05 * largest(series.map(({ rates }) => largest(rates)));
   return new Plot({

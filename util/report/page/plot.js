@@ -142,7 +142,7 @@ class Plot {
 
   /** Names as many of `count` equal rows as fit. @param {number} count @param {(row: number) => string} name */
   rowAxis(count, name) {
-    const stride = Math.ceil((15 * count) / this.height);
+    const stride = Math.ceil(((count > 12 ? 26 : 15) * count) / this.height);
     for (let row = 0; row < count; row += stride)
       this.text(name(row), this.left - 8, this.y((row + 0.5) / count), "right");
   }

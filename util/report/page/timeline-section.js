@@ -93,7 +93,7 @@ function summaryNotice(timeline, source) {
       "p",
       "",
       element("strong", "", "This timeline is a summary. "),
-      `The ${showCount(events)} calls are too large to embed, so it shows the share of time in each kind of call, in slices of ${showNs(slice)}. `,
+      `The trace of ${showCount(events)} calls is too large to embed, so it shows the share of time in each kind of call, in slices of ${showNs(slice)}. `,
       `For every call, narrow it to at most ${showCount(most_calls)} with --from, --to and --rank. This command follows the view:`,
     ),
     command,
