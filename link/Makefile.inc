@@ -8,7 +8,7 @@ ARCHIVE_COMPANIONS = lib/iosonde/mixed.o lib/iosonde/mixed.options lib/iosonde/s
 lib/libiosonde.a: lib/libiosonde.so link/liblinked.a $(ARCHIVE_INPUTS)
 	$(AM_V_GEN)SOURCE='$(abs_srcdir)' CC='$(CC)' AR='$(AR)' RANLIB='$(RANLIB)' NM='$(NM)' \
 		OBJCOPY='$(OBJCOPY)' COMPILE='$(subst ','\'',$(COMPILE))' $(srcdir)/link/build-archive \
-		$(filter-out modules/stdio/messages.o,$(lib_libiosonde_so_OBJECTS)) common/libcommon.a \
+		$(filter-out modules/stdio/messages.o runtime/mpi/probes.o,$(lib_libiosonde_so_OBJECTS)) common/libcommon.a \
 		$(filter -L%,$(LDFLAGS)) $(filter %.a,$(ZLIB_LIBS))
 
 $(ARCHIVE_COMPANIONS): lib/libiosonde.a

@@ -17,6 +17,7 @@ void *linked_dlopen(const char *path, int flags) INSTEAD_OF(dlopen);
 int linked_dlclose(void) INSTEAD_OF(dlclose);
 void *linked_look_up_beside(const char *name) INSTEAD_OF(next_look_up_beside);
 bool linked_is_superseded(void) INSTEAD_OF(next_is_superseded);
+void linked_correct_probes(void) INSTEAD_OF(probes_correct);
 int linked_on_exit(void (*handler)(int, void *), void *argument) INSTEAD_OF(on_exit);
 int real_on_exit(void (*handler)(int, void *), void *argument) __asm__("__real_on_exit");
 struct binding linked_bind(struct library *library) INSTEAD_OF(library_bind_slowly);
@@ -59,6 +60,11 @@ void *linked_look_up_beside(const char *name)
 bool linked_is_superseded(void)
 {
     return false;
+}
+
+/* The program exports no wrapper of MPI, so no probe can have found one. */
+void linked_correct_probes(void)
+{
 }
 
 static void (*exit_handler)(int, void *);

@@ -48,6 +48,8 @@ lib_libiosonde_so_SOURCES = \
 	runtime/mpi/names.c \
 	runtime/mpi/names.def \
 	runtime/mpi/names.h \
+	runtime/mpi/probes.c \
+	runtime/mpi/probes.h \
 	runtime/mpi/reduce.c \
 	runtime/mpi/reduce.h \
 	runtime/mpi/veto.c \

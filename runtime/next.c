@@ -14,10 +14,10 @@ static void *next_in_global_scope(const char *name)
     return address ? address : dlvsym(RTLD_NEXT, name, OLDEST_GLIBC);
 }
 
-static bool is_ours(const void *address)
+bool next_is_ours(const void *address)
 {
     Dl_info ours, other;
-    return dladdr((void *)is_ours, &ours) && dladdr(address, &other) &&
+    return dladdr((void *)next_is_ours, &ours) && dladdr(address, &other) &&
            ours.dli_fbase == other.dli_fbase;
 }
 
@@ -38,7 +38,7 @@ static void *next_in_any_library(const char *name)
     for (size_t at = 0; !address && at < names.size; at += strlen(names.data + at) + 1) {
         void *library = dlopen(names.data + at, RTLD_LAZY | RTLD_NOLOAD);
         address = library ? dlsym(library, name) : NULL;
-        if (address && is_ours(address))
+        if (address && next_is_ours(address))
             address = NULL;
         if (library && !address)
             dlclose(library);

@@ -20,6 +20,9 @@ void *next_look_up_beside(const char *name, const void *neighbour);
 /* A variable as the program sees it: its own copy, if the linker made one. */
 void *next_look_up_variable(const char *name);
 
+/* Whether the address is in this library. */
+bool next_is_ours(const void *address);
+
 /* Whether the program holds a runtime of its own, from libiosonde.a. This one then stays idle. */
 bool next_is_superseded(void);
 

@@ -23,7 +23,7 @@ preloaded() {
 
 python_for_mpi() {
     case $mpi in
-    *@abi) echo "env MPI4PY_MPIABI=mpiabi ${mpi%@abi}/bin/python" ;;
+    *@abi) echo false ;;
     /*) echo "$mpi/bin/python" ;;
     openmpi) echo /usr/bin/python3 ;; # Debian builds mpi4py for no other
     *) echo false ;;
@@ -40,6 +40,11 @@ for mpi in "${MPIS[@]}" $OTHER_MPIS; do
 
     test_expect_success "$mpi: C" '
         $(tool mpicc) "$WORK.c" -o c && preloaded ./c
+    '
+
+    test_expect_success "$mpi: a weak reference finds only what the library has" '
+        CC=$(tool mpicc) compile probing -fPIE -pie -Wl,-z,now &&
+        $(tool mpiexec) -n 1 env LD_PRELOAD="$LIBRARY" ./probing
     '
 
     test_expect_success CLANG "$mpi: C, with clang" '

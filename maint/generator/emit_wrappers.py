@@ -56,7 +56,7 @@ class Wrapper:
             return self.find_next_in_copy()
         found = f"next_function(&{self.spec.name}_functions, next_addresses, {self.slot})"
         if self.function.clause("stack") == "upper":
-            found = f"lower_{self.name} ? lower_{self.name} : {found}"
+            found = f"lower_{self.name} ? (void *)lower_{self.name} : {found}"
         return [
             f"next_{self.name} *next = {found};",
             "if (UNLIKELY(!next))",

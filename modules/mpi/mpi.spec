@@ -92,7 +92,7 @@ kind send_and_receive like receive
 # The status that MPICH gives for these is left over from another request.
 kind send_and_post like send
     let out = ENVELOPE(sendcount, sendtype, dest, sendtag); in = ENVELOPE(recvcount, recvtype, source, recvtag)
-    let flags = mpi.abi == &mpich_abi ? LACKS_STATUS : 0
+    let flags = mpi.abi == &open_mpi_abi ? 0 : LACKS_STATUS
     int {,P}MPI_Isendrecv${C}(const void *sendbuf, ${COUNT} sendcount, mpi_handle sendtype, int dest, int sendtag, \
         void *recvbuf, ${COUNT} recvcount, mpi_handle recvtype, int source, int recvtag, mpi_handle comm, void *request);
     int {,P}MPI_Isendrecv_replace${C}(void *buffer, ${COUNT} count, mpi_handle type, int dest, int sendtag, \

@@ -11,8 +11,7 @@ enum { FROM_START = 600, MODE_APPEND = 128 };
 
 struct view view_at_open(const struct spool_file *file, int mode)
 {
-    bool is_followed = (mpi.abi == &mpich_abi || mpi.abi == &open_mpi_abi) &&
-                       mpi.File_get_byte_offset && mpi.File_get_position &&
+    bool is_followed = mpi.abi && mpi.File_get_byte_offset && mpi.File_get_position &&
                        !(mode & MPI_SEQUENTIAL_MODE) && !(file->flags & ~RECORD_INCOMPLETE);
     return (struct view){.pointer = mode & MODE_APPEND ? -1 : 0,
                          .element_size = is_followed,

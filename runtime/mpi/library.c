@@ -1,6 +1,7 @@
 #include "runtime/mpi/library.h"
 
 #include "runtime/mpi/names.h"
+#include "runtime/mpi/probes.h"
 #include "runtime/next.h"
 
 enum { MAX_VERSION_TEXT = 8192 };
@@ -96,6 +97,7 @@ static bool find_everything(const struct mpi_abi *abi)
 
 bool mpi_library_load(void)
 {
+    probes_correct();
     const struct mpi_abi *abi = mpi.abi ? NULL : identify();
     if (abi && find_everything(abi)) {
         mpi.handle_mask = abi->handle_size == sizeof(uint32_t) ? UINT32_MAX : UINTPTR_MAX;
