@@ -85,14 +85,14 @@ static void sweep_into(struct spool_header *header)
 
 static bool try_sweep(struct store *store)
 {
-    if (!store || __atomic_test_and_set(&process->is_sweeping, __ATOMIC_ACQUIRE))
+    if (!store || !lock_try(&process->sweep_lock))
         return false;
     sweep_into(store->header);
-    __atomic_clear(&process->is_sweeping, __ATOMIC_RELEASE);
+    lock_release(&process->sweep_lock);
     return true;
 }
 
-/* Patience runs out in a signal handler that has interrupted the sweep. */
+/* Patience runs out if a debugger has stopped the thread that sweeps. */
 bool busy_make_room(struct thread *thread)
 {
     struct busy_ring *ring = &thread->busy;

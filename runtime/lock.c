@@ -33,6 +33,19 @@ void lock_take(struct lock *lock)
     lock->saved_signals = saved;
 }
 
+bool lock_try(struct lock *lock)
+{
+    if (__atomic_load_n(&lock->held, __ATOMIC_RELAXED))
+        return false;
+    uint64_t saved = change_signals(SIG_BLOCK, UINT64_MAX);
+    if (__atomic_test_and_set(&lock->held, __ATOMIC_ACQUIRE)) {
+        change_signals(SIG_SETMASK, saved);
+        return false;
+    }
+    lock->saved_signals = saved;
+    return true;
+}
+
 void lock_release(struct lock *lock)
 {
     uint64_t saved = lock->saved_signals;

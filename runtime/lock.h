@@ -11,6 +11,7 @@ struct lock {
 };
 
 void lock_take(struct lock *lock);
+bool lock_try(struct lock *lock);
 void lock_release(struct lock *lock);
 
 /* Between these, no handler runs. The second takes the first's result. */

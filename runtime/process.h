@@ -21,12 +21,11 @@ struct process {
     uint64_t first_epoch;
     uint64_t start_ns; /* of what has not been written to a log yet */
     bool is_counted;   /* a log or piece has counted this process */
-    struct lock start_lock, store_lock, mounts_lock, output_lock, spill_lock;
+    struct lock start_lock, store_lock, mounts_lock, output_lock, spill_lock, sweep_lock;
     struct store *store, *retired_stores;
     int64_t memory_used;
     uint64_t lost; /* calls that found not even a store */
     struct thread *threads;
-    bool is_sweeping;
     uint64_t swept_until;
 };
 

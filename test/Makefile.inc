@@ -34,6 +34,13 @@ SCRIPT_TESTS += test/posix.t
 SCRIPT_TESTS += test/stdio.t
 SCRIPT_TESTS += test/strace.t
 SCRIPT_TESTS += test/workloads.t
+SCRIPT_TESTS += test/failures.t
+SCRIPT_TESTS += test/fuzz.t
+SCRIPT_TESTS += test/harm.t
+SCRIPT_TESTS += test/hosts.t
+SCRIPT_TESTS += test/killed.t
+SCRIPT_TESTS += test/scale.t
+SCRIPT_TESTS += test/threads.t
 
 TESTS = $(UNIT_TESTS) $(SCRIPT_TESTS)
 TEST_EXTENSIONS = .t .unit
@@ -57,6 +64,6 @@ unit-tests: $(UNIT_TESTS)
 clean-local:
 	rm -rf test/scratch
 
-EXTRA_DIST += test/fuzz test/heap.h test/heap_buffer.h
+EXTRA_DIST += test/fuzz test/heap.h test/heap_buffer.h test/scale test/simulate.c
 EXTRA_DIST += test/serial.sh test/answers.awk
 EXTRA_DIST += test/serial.sh test/same_work.sh test/answers.awk

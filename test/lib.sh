@@ -39,6 +39,18 @@ for tool in strace python3 gfortran g++; do
     command -v "$tool" >/dev/null && test_set_prereq "$(tr a-z+ A-ZX <<<"$tool")"
 done
 
+[ "$(id -u)" != 0 ] || test_set_prereq ROOT
+unshare --mount mount -t tmpfs none /mnt 2>/dev/null && test_set_prereq MOUNT
+# maint/sanitize sets it. A sanitizer needs a large stack, address space, and its own allocator.
+[ -n "${SANITIZER:-}" ] || test_set_prereq UNSANITIZED
+
+# compile_with_common FILE OUTPUT: builds a program that uses the build tree's common/
+compile_with_common() {
+    "${CC:-cc}" -std=gnu11 -D_GNU_SOURCE -O1 -I"$SOURCE" -I"$BUILD" -include config.h "$1" -o "$2" \
+        ${SANITIZER:+-fsanitize=address,undefined} "$BUILD/common/libcommon.a" -lz -lm
+}
+[ ! -f "$BUILD/common/libcommon.a" ] || test_set_prereq BUILD_TREE
+
 # compile NAME [FLAG...]: builds test/programs/NAME.c as ./NAME. Only CI fails on a warning, since
 # other compilers have others.
 compile() {

@@ -75,7 +75,7 @@ struct spool_header {
     uint32_t job_size, schema_size;
 
     /* The trace. Full blocks go to the spill file as chunks, whose times are still in ticks. */
-    bool is_traced; /* its events belong in the log */
+    uint8_t is_traced; /* its events belong in the log */
     char host[65],
         spill_name[SPILL_NAME_SIZE]; /* that file is beside the spool; "" if there is none */
     uint64_t quantum;                /* the ticks in TRACE_TICK; 0 until it is needed */

@@ -7,7 +7,7 @@
 
 struct spool_signature {
     uint8_t layer, count;
-    bool has_payloads;
+    uint8_t has_payloads; /* no bool, since a spool may hold anything */
     char kinds[MAX_VALUES];
     uint32_t tables[MAX_VALUES]; /* the place of a spool_table, for a kind that has one */
     uint32_t size;

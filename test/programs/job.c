@@ -75,7 +75,14 @@ static void run_in_world(void)
         MUST(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, flush_in_finalize, &key, NULL));
         MUST(MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL));
     }
-    MUST(MPI_Finalize());
+    if (wants("abort") && !MPI_Barrier(MPI_COMM_WORLD) && rank == ranks - 1)
+        MPI_Abort(MPI_COMM_WORLD, 9);
+    if (wants("hang") && rank == ranks - 1)
+        write_to("gate", 1);
+    if (wants("no-finalize"))
+        MUST(MPI_Barrier(MPI_COMM_WORLD));
+    else
+        MUST(MPI_Finalize());
 }
 
 static void run_in_session(void)

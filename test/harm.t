@@ -1,0 +1,67 @@
+#!/bin/bash
+test_description='a program behaves as it does alone'
+# shellcheck source=test/serial.sh
+. "$(dirname "$0")/serial.sh"
+
+# installed NAME: the path of that shared library
+installed() {
+    PATH=$PATH:/sbin ldconfig -p | awk -v name="$1" '$1 == name { print $NF; exit }' | grep .
+}
+
+test_expect_success 'the programs build' 'compile harm && compile workloads'
+
+test_expect_success 'longjmp out of a signal handler' '
+    for trace in 0 1; do
+        IOSONDE_TRACE=$trace profile ../harm jumps && answers_hold || return 1
+    done
+'
+
+test_expect_success UNSANITIZED 'the smallest stack, on which it also spills and exits' '
+    knows harm small &&
+    LD_PRELOAD=$LIBRARY IOSONDE_NON_MPI=1 IOSONDE_TRACE=1 IOSONDE_LOG_FILE=alone ./harm small &&
+    expect_counters alone small POSIX_WRITES=10000
+'
+
+test_expect_success 'closing every descriptor, and using the numbers again' 'knows harm closes'
+
+test_expect_success "a vfork child's dup2, close and _exit leave the parent alone" 'knows harm vforks'
+
+test_expect_success 'signal dispositions, masks and open descriptors' '
+    look="echo a >file; grep ^Sig[BIC] /proc/\$\$/status; ls /proc/\$\$/fd; true" &&
+    sh -c "$look" | cat >bare &&
+    IOSONDE_TRACE=1 profile sh -c "$look" &&
+    test_cmp bare answers
+'
+
+for method in fork spawn; do
+    test_expect_success PYTHON3 "a Python pool of workers, by $method" '
+        profile python3 "$SOURCE/test/programs/pool.py" $method && answers_hold
+    '
+done
+
+for name in jemalloc.so.2 tcmalloc_minimal.so.4; do
+    prereq=${name%%[._]*} && prereq=${prereq^^}
+    allocator=$(installed "lib$name") && test_set_prereq "$prereq"
+    test_expect_success "$prereq,UNSANITIZED" "lib$name, before the library and after it" '
+        for order in "$allocator:$LIBRARY" "$LIBRARY:$allocator"; do
+            profile env LD_PRELOAD="$order" ../workloads threads && answers_hold || return 1
+        done
+    '
+done
+
+test_expect_success 'linked and preloaded at once, it counts once' '
+    compile harm -Wl,--no-as-needed "$LIBRARY" -Wl,-rpath,"$BUILD/lib" && knows harm vforks
+'
+
+for mpi in "${MPIS[@]:0:1}"; do
+    test_expect_success 'a second PMPI tool, before the library and after it' '
+        compile_mpi $mpi job && compile_mpi $mpi other_tool -shared -fPIC &&
+        for order in "./other_tool.$mpi:$LIBRARY" "$LIBRARY:./other_tool.$mpi"; do
+            launch $mpi 2 LD_PRELOAD="$order" IOSONDE_LOG_FILE=tool.iosonde ./job.$mpi mpiio >seen &&
+            test "$(grep -c "saw MPI_File_close" seen) $(grep -c "saw MPI_Finalize" seen)" = "2 2" &&
+            expect_counters tool.iosonde together MPIIO_CLOSES=2 MPIIO_BYTES_WRITTEN=16 || return 1
+        done
+    '
+done
+
+test_done

@@ -1,0 +1,82 @@
+#!/bin/bash
+test_description='a job on three hosts, the last of which cannot see the log directory'
+# shellcheck source=test/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# The hosts are namespaces, on a bridge in one more: nothing here touches the machine's network.
+NET=iosonde$$
+if ! test_have_prereq OPENMPI,MOUNT || ! ip netns add $NET 2>/dev/null; then
+    skip_all='this needs Open MPI, and the right to make namespaces'
+    test_done
+fi
+cleanup "for name in $NET $NET-1 $NET-2 $NET-3; do ip netns delete \$name; done"
+PATH=$HERE:$PATH
+export NET IOSONDE_QUIET=1
+
+add_host() {
+    ip netns add "$NET-$1" && mkdir "spools.$1" &&
+        ip -n $NET link add "port$1" type veth peer eth0 netns "$NET-$1" &&
+        ip -n $NET link set "port$1" master bridge0 up &&
+        ip -n "$NET-$1" address add "10.77.0.$1/24" dev eth0 &&
+        ip -n "$NET-$1" link set eth0 up && ip -n "$NET-$1" link set lo up
+}
+
+# It stands in for ssh: ./remote ADDRESS COMMAND...
+cat >remote <<'END'
+#!/bin/sh
+host=${1##*.}
+shift
+exec ip netns exec "$NET-$host" unshare --uts --mount sh -c "hostname host$host &&
+    mount --bind spools.$host \$IOSONDE_SPOOL_DIR &&
+    { [ $host != 3 ] || mount -t tmpfs none shared; } && $*"
+END
+chmod +x remote
+
+# on_hosts [SETTING...] ./job.openmpi [WORD...]
+on_hosts() {
+    rm -rf shared/logs/* ./*.iosonde &&
+        timeout 60 ip netns exec $NET mpiexec.openmpi --mca plm_rsh_agent remote \
+            --mca plm_rsh_no_tree_spawn 1 --mca routed direct --mca pml ob1 --mca btl tcp,self \
+            --mca mpi_yield_when_idle 1 --mca rtc ^hwloc --host 10.77.0.1,10.77.0.2,10.77.0.3 -n 3 \
+            env LD_PRELOAD="$LIBRARY" IOSONDE_LOG_FILE=shared/logs/log "$@"
+}
+
+test_expect_success 'make the hosts' '
+    compile_mpi openmpi job && mkdir -p shared/logs &&
+    ip -n $NET link add bridge0 type bridge && ip -n $NET address add 10.77.0.9/24 dev bridge0 &&
+    ip -n $NET link set bridge0 up && ip -n $NET link set lo up &&
+    add_host 1 && add_host 2 && add_host 3
+'
+
+test_expect_success 'the log has every rank' '
+    on_hosts IOSONDE_TRACE=1 ./job.openmpi &&
+    expect_counters shared/logs/log all POSIX_BYTES_WRITTEN=6000 POSIX_RANKS=3 &&
+    test "$(iosonde trace --function write --file all --format csv shared/logs/log | grep -c /all,)" = 3 &&
+    test "$(find shared spools.* -type f)" = shared/logs/log
+'
+
+test_expect_success 'without a reduction, that host says where its part went' '
+    on_hosts IOSONDE_REDUCE=0 ./job.openmpi 2>errors &&
+    test "$(grep -c "the log will be .*/host3-" errors)" = 1 &&
+    iosonde summary shared/logs/log | grep "Nothing is known of 1 of the 3 ranks: 2" &&
+    iosonde merge -o joined shared/logs/log host3-*.iosonde &&
+    expect_counters joined all POSIX_BYTES_WRITTEN=6000
+'
+
+test_expect_success 'after MPI_Abort each host recovers its own ranks, and the log names the missing' '
+    ! on_hosts ./job.openmpi abort &&
+    for host in 1 2 3; do
+        for _ in $(seq 200); do
+            ./remote $host iosonde recover $(test $host != 3 || echo -o third) &&
+            test -z "$(ls spools.$host)" && break
+            sleep 0.05
+        done
+    done &&
+    iosonde merge shared/logs/log &&
+    iosonde summary shared/logs/log | grep "Nothing is known of 1 of the 3 ranks: 2" &&
+    iosonde merge -o whole shared/logs/log third &&
+    expect_counters whole all POSIX_BYTES_WRITTEN=6000 &&
+    test "$(find shared spools.* -type f)" = shared/logs/log
+'
+
+test_done
