@@ -62,14 +62,15 @@ test_expect_success 'a limit on file size raises no SIGXFSZ' '
     grep "could not write .*: File too large" errors && test "$(wc -c <data.0)" = 300 && no_spools_are_left
 '
 
-test_expect_success UNSANITIZED 'with hardly any memory, the program still works' '
-    afresh && least=1024 &&
-    until (ulimit -v $least && $PRELOAD IOSONDE_DISABLE=all $WRITER) 2>errors && test ! -s errors; do
+test_expect_success UNSANITIZED 'with hardly any memory, a program that needs no more still works' '
+    afresh && compile harm && least=1024 &&
+    until (ulimit -v $least && $PRELOAD IOSONDE_DISABLE=all ./harm closes) 2>errors &&
+        test ! -s errors; do
         least=$((least + 128)) && test $least -lt 99999 || return 1
     done &&
     for more in 0 64 128 256 384 512 768 1024 1536 2048 4096; do
-        rm data.0 && (ulimit -v $((least + more)) && IOSONDE_TRACE=1 $PRELOAD $WRITER) &&
-        test "$(wc -c <data.0)" = 300 || return 1
+        rm reused && (ulimit -v $((least + more)) && IOSONDE_TRACE=1 $PRELOAD ./harm closes) &&
+        test "$(wc -c <reused)" = 20000 || return 1
     done &&
     iosonde recover && no_spools_are_left
 '

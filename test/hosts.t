@@ -67,14 +67,14 @@ test_expect_success 'after MPI_Abort each host recovers its own ranks, and the l
     ! on_hosts ./job.openmpi abort &&
     for host in 1 2 3; do
         for _ in $(seq 200); do
-            ./remote $host iosonde recover $(test $host != 3 || echo -o third) &&
+            ./remote $host iosonde recover &&
             test -z "$(ls spools.$host)" && break
             sleep 0.05
         done
     done &&
     iosonde merge shared/logs/log &&
     iosonde summary shared/logs/log | grep "Nothing is known of 1 of the 3 ranks: 2" &&
-    iosonde merge -o whole shared/logs/log third &&
+    iosonde merge -o whole shared/logs/log host3-*.iosonde &&
     expect_counters whole all POSIX_BYTES_WRITTEN=6000 &&
     test "$(find shared spools.* -type f)" = shared/logs/log
 '

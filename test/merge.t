@@ -91,4 +91,13 @@ test_expect_success 'if the log cannot be written, the spool is kept for another
     expect_counters moved/log last POSIX_BYTES_WRITTEN=5
 '
 
+test_expect_success 'or recover writes it somewhere else' '
+    test_expect_code 137 env LD_PRELOAD="$LIBRARY" IOSONDE_NON_MPI=1 IOSONDE_LOG_FILE=moved/log \
+        sh -c "echo 123 >last; kill -9 \$\$" &&
+    rm -r moved &&
+    iosonde recover -o elsewhere &&
+    expect_counters elsewhere last POSIX_BYTES_WRITTEN=4 &&
+    no_spools_are_left
+'
+
 test_done

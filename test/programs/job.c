@@ -17,7 +17,7 @@ static bool wants(const char *word)
 
 static void write_to(const char *name, size_t size)
 {
-    static const char zeroes[8000];
+    static const char zeroes[128000];
     int fd = open(name, O_WRONLY | O_CREAT | O_APPEND, 0600);
     REQUIRE(write(fd, zeroes, size) == (ssize_t)size && !close(fd));
 }
