@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Kills traced jobs at random moments, and checks that each log holds every write that had returned.
+"""Kills traced jobs at random moments, and checks that each log has every write that returned.
 
 Usage: kills.py KILLS VICTIM [MPI_KILLS MPIEXEC MPI_VICTIM]
 The victims are builds of programs/victim.c. iosonde is taken from the PATH.
