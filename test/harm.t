@@ -27,7 +27,8 @@ test_expect_success 'closing every descriptor, and using the numbers again' 'kno
 test_expect_success "a vfork child's dup2, close and _exit leave the parent alone" 'knows harm vforks'
 
 test_expect_success 'signal dispositions, masks and open descriptors' '
-    look="echo a >file; grep ^Sig[BIC] /proc/\$\$/status; ls /proc/\$\$/fd; true" &&
+    look="echo a >file; grep ^SigCgt /proc/\$\$/status; ls /proc/\$\$/fd
+        exec grep ^Sig[BI] /proc/self/status" &&
     sh -c "$look" | cat >bare &&
     IOSONDE_TRACE=1 profile sh -c "$look" &&
     test_cmp bare answers
