@@ -219,15 +219,26 @@ static struct store *create_store(void)
     return store;
 }
 
+/* Without memory, asking for it at every call would slow the program many times over. */
+enum { TRIES_SKIPPED_AFTER_FAILURE = 4096 };
+static int tries_to_skip;
+
+static bool is_resting(void)
+{
+    return __atomic_load_n(&tries_to_skip, __ATOMIC_RELAXED) > 0 &&
+           __atomic_fetch_sub(&tries_to_skip, 1, __ATOMIC_RELAXED) > 0;
+}
+
 struct store *store_current(void)
 {
     struct store *store = __atomic_load_n(&process->store, __ATOMIC_ACQUIRE);
-    if (store)
+    if (store || is_resting())
         return store;
     lock_take(&process->store_lock);
     if (!process->store)
         __atomic_store_n(&process->store, create_store(), __ATOMIC_RELEASE);
     store = process->store;
+    __atomic_store_n(&tries_to_skip, store ? 0 : TRIES_SKIPPED_AFTER_FAILURE, __ATOMIC_RELAXED);
     lock_release(&process->store_lock);
     return store;
 }
