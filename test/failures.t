@@ -64,7 +64,8 @@ test_expect_success 'a limit on file size raises no SIGXFSZ' '
 
 test_expect_success UNSANITIZED 'with hardly any memory, a program that needs no more still works' '
     afresh && compile harm && least=1024 &&
-    until (ulimit -v $least && $PRELOAD IOSONDE_DISABLE=all ./harm closes) 2>errors &&
+    until rm -f reused &&
+        (ulimit -v $least && $PRELOAD IOSONDE_DISABLE=all ./harm closes) 2>errors &&
         test ! -s errors; do
         least=$((least + 128)) && test $least -lt 99999 || return 1
     done &&
