@@ -3,7 +3,8 @@ test_description='threads that are brief, cancelled, or still busy at exit'
 # shellcheck source=test/serial.sh
 . "$(dirname "$0")/serial.sh"
 
-# TSan must be in the program from its start.
+# A sanitizer must see each thread start: ASan then clears what a cancelled one left on the stack.
+[ "${SANITIZER:-}" != libasan.so ] || flags=-fsanitize=address
 [ "${SANITIZER:-}" != libtsan.so ] || flags=-fsanitize=thread
 
 test_expect_success 'the programs build' 'compile harm $flags && compile workloads $flags'
