@@ -28,7 +28,11 @@ uint64_t mpiio_find_offset(void *handle, int64_t position)
         return NO_OFFSET;
     if (position == SPLIT_POSITION)
         return open->split_offset;
-    if (position == OWN_POSITION)
+    /* ROMIO would walk the view from its start, on every call. */
+    bool is_known = mpi.abi == &mpich_abi && open->view.element_size && open->view.pointer >= 0;
+    if (position == OWN_POSITION && is_known)
+        position = open->view.pointer / open->view.element_size;
+    else if (position == OWN_POSITION)
         mpi.File_get_position(handle, &position);
     if (position >= 0)
         mpi.File_get_byte_offset(handle, position, &offset);
