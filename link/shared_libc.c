@@ -8,7 +8,9 @@
 
 #define FUNCTION(name) FRAMELESS(".weak", #name, JUMP "iosonde_wrap_" #name)
 
-#include "shared.def"
+#ifdef FUNCTION_LIST /* which build-archive writes */
+#include FUNCTION_LIST
+#endif
 
 const char iosonde_is_linked = 1;
 

@@ -12,7 +12,9 @@
               "__real_" #name)                                                      \
     NEEDED_SYMBOL(name, "__real_" #name)
 
-#include "static.def"
+#ifdef FUNCTION_LIST /* which build-archive writes */
+#include FUNCTION_LIST
+#endif
 
 const char iosonde_libc_is_static = 1;
 
