@@ -1,4 +1,5 @@
-# The static runtime is made from the shared one's objects. Symbol versions cannot go into it.
+# The static runtime is made from the shared one's objects. Symbol versions cannot go into it,
+# and it leaves weak references to the linker.
 noinst_LIBRARIES += link/liblinked.a
 link_liblinked_a_SOURCES = link/linked.c link/linked.h
 ARCHIVE_INPUTS = link/build-archive link/entry.c link/libraries.sh link/runtime.ld \
@@ -10,6 +11,8 @@ lib/libiosonde.a: lib/libiosonde.so link/liblinked.a $(ARCHIVE_INPUTS)
 		OBJCOPY='$(OBJCOPY)' COMPILE='$(subst ','\'',$(COMPILE))' $(srcdir)/link/build-archive \
 		$(filter-out modules/stdio/messages.o runtime/mpi/probes.o,$(lib_libiosonde_so_OBJECTS)) common/libcommon.a \
 		$(filter -L%,$(LDFLAGS)) $(filter %.a,$(ZLIB_LIBS))
+		$(filter-out modules/stdio/messages.o runtime/probes.o,$(lib_libiosonde_so_OBJECTS)) \
+		common/libcommon.a $(filter -L%,$(LDFLAGS)) $(filter %.a,$(ZLIB_LIBS))
 
 $(ARCHIVE_COMPANIONS): lib/libiosonde.a
 

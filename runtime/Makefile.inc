@@ -60,6 +60,7 @@ lib_libiosonde_so_SOURCES = \
 	runtime/next.h \
 	runtime/output.c \
 	runtime/output.h \
+	runtime/probes.c \
 	runtime/process.c \
 	runtime/process.h \
 	runtime/records.c \

@@ -37,4 +37,11 @@ test_expect_success 'a library keeps its own error and warn' '
     LD_LIBRARY_PATH=. LD_PRELOAD="$LIBRARY" ./own_names
 '
 
+for flags in "-fPIE -pie -Wl,-z,relro,-z,now" "-fPIE -pie -Wl,-z,norelro"; do
+    test_expect_success "weak references to absent libraries stay null: $flags" '
+        compile weak_probes $flags && ./weak_probes >alone &&
+        LD_PRELOAD="$LIBRARY" ./weak_probes >seen && test_cmp alone seen
+    '
+done
+
 test_done
