@@ -107,6 +107,17 @@ test_expect_success NETCDF 'what a classic file asks of POSIX is its traffic and
     grep -E "\"bytes_written\": ?732\b" summary
 '
 
+for scenario in forms groups; do
+    test_expect_success NETCDF,PYTHON3 "$scenario: the summary has a variable and its dataset once" '
+        profile ../netcdf $scenario 4 && iosonde summary --json log.iosonde | python3 -c "if True:
+            import json, sys
+            variables = json.load(sys.stdin)[\"variables\"]
+            names = [each[\"name\"].replace(\":/\", \":\") for each in variables]
+            layers = {each[\"layer\"] for each in variables if each[\"bytes_written\"]}
+            assert len(set(names)) == len(names) and layers == {\"netcdf\"}, variables"
+    '
+done
+
 test_expect_success NETCDF 'totals stay exact when variables outgrow the budget' '
     IOSONDE_MEMORY=1M profile ../netcdf crowd && answers_hold && grep -q "<other " parsed
 '

@@ -25,11 +25,9 @@ const struct measure_info measure_table[MEASURES] = {
     [FAILED_TIME] = {"F_FAILED_TIME", "failed_seconds", true},
 };
 
-/* Finds or adds the entry for the first `size` bytes of `name`. */
-static struct file_cost *cost_named(struct profile *profile, struct buffer *costs,
-                                    struct index *index, const char *name, size_t size)
+static struct file_cost *find_cost(const struct profile *profile, const struct buffer *costs,
+                                   struct index *index, const char *name, size_t size, uint64_t id)
 {
-    uint64_t id = hash_bytes(name, size);
     struct index_search search = index_search(index, id);
     for (uint32_t number; (number = index_next(&search));) {
         struct file_cost *cost = (struct file_cost *)costs->data + number - 1;
@@ -37,7 +35,18 @@ static struct file_cost *cost_named(struct profile *profile, struct buffer *cost
         if (cost->id == id && !strncmp(known, name, size) && !known[size])
             return cost;
     }
-    struct file_cost *cost = array_add(costs, sizeof *cost);
+    return NULL;
+}
+
+/* Finds or adds the entry for the first `size` bytes of `name`. */
+static struct file_cost *cost_named(struct profile *profile, struct buffer *costs,
+                                    struct index *index, const char *name, size_t size)
+{
+    uint64_t id = hash_bytes(name, size);
+    struct file_cost *cost = find_cost(profile, costs, index, name, size, id);
+    if (cost)
+        return cost;
+    cost = array_add(costs, sizeof *cost);
     *cost = (struct file_cost){.id = id, .name_at = profile->names.size};
     memcpy(array_add(&profile->names, size + 1), name, size);
     if (!index_insert(index, id, (uint32_t)(costs->size / sizeof *cost)))
@@ -86,12 +95,73 @@ static void add_to_file(struct file_cost *file, const struct item *item, const u
 static void add_to_variable(struct profile *profile, const struct item *item,
                             const uint64_t *measures)
 {
-    struct file_cost *variable = cost_named(profile, &profile->variables, &profile->variable_index,
-                                            item->record->name, item->record->name_size);
+    bool is_netcdf = item->layer == LAYER_NETCDF;
+    struct file_cost *variable =
+        cost_named(profile, is_netcdf ? &profile->netcdf_variables : &profile->variables,
+                   is_netcdf ? &profile->netcdf_index : &profile->variable_index,
+                   item->record->name, item->record->name_size);
+    variable->own_time += measures[OWN_TIME];
     variable->time += measures[WHOLE_TIME];
     variable->ranks[item->layer] += (uint32_t)max_u64(item->spread.ranks, 1);
     add_transfers(variable, item->layer, measures);
     variable->layer = item->layer;
+}
+
+const char *variable_name_in_netcdf(const char *name, char *room)
+{
+    const char *slash = strrchr(name, '/');
+    if (!slash || slash == name || slash[-1] != ':' || strlen(name) > MAX_NAME_SIZE)
+        return name;
+    stpcpy(mempcpy(room, name, (size_t)(slash - name)), slash + 1);
+    return room;
+}
+
+/* The NetCDF variable that was stored through this dataset or variable of a lower layer, if any. */
+static struct file_cost *variable_above(struct profile *profile, const struct file_cost *lower)
+{
+    char room[MAX_NAME_SIZE + 1];
+    const char *name = variable_name_in_netcdf(profile_name(profile, lower), room);
+    size_t size = strlen(name);
+    struct file_cost *upper = find_cost(profile, &profile->netcdf_variables, &profile->netcdf_index,
+                                        name, size, hash_bytes(name, size));
+    bool is_used = lower->calls[READING] || lower->calls[WRITING];
+    for (enum direction way = 0; upper && is_used && way < DIRECTIONS; way++)
+        if (upper->bytes[way] > lower->bytes[way])
+            return NULL;
+    return upper;
+}
+
+/* The lower layer also works outside the variable's calls, as when nc_close flushes its chunks. */
+static void absorb(struct file_cost *upper, const struct file_cost *lower)
+{
+    upper->time = max_u64(upper->time, upper->own_time + lower->time);
+    upper->ranks[lower->layer] = lower->ranks[lower->layer];
+    for (enum direction way = 0; way < DIRECTIONS; way++) {
+        if (lower->bytes[way] > upper->bytes[way]) {
+            upper->bytes[way] = lower->bytes[way];
+            upper->calls[way] = lower->calls[way];
+        }
+    }
+}
+
+/* Gives each variable one entry, so that no time is there twice. */
+static void join_variables(struct profile *profile)
+{
+    struct file_cost *costs = (struct file_cost *)profile->variables.data;
+    size_t kept = 0;
+    for (size_t place = 0; place < profile_variable_count(profile); place++) {
+        struct file_cost *upper = variable_above(profile, &costs[place]);
+        if (upper)
+            absorb(upper, &costs[place]);
+        else
+            costs[kept++] = costs[place];
+    }
+    profile->variables.size = kept * sizeof *costs;
+    size_t size = profile->netcdf_variables.size;
+    if (size)
+        memcpy(array_add(&profile->variables, size), profile->netcdf_variables.data, size);
+    buffer_free(&profile->netcdf_variables);
+    index_free(&profile->netcdf_index);
 }
 
 static void add_record(struct profile *profile, struct survey *survey, struct item *item,
@@ -175,6 +245,7 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     gaps_describe(&gaps, &profile->notices);
     findings_draw(&profile->findings, survey);
     sort_costs(&profile->files);
+    join_variables(profile);
     sort_costs(&profile->variables);
     regions_finish(&profile->regions, &gaps.names);
     communication_sort(&profile->communication);

@@ -52,8 +52,9 @@ struct layer_cost {
  * moved any. A file's costs include its variables'. */
 struct file_cost {
     uint64_t id;
-    size_t name_at; /* in the profile's names */
-    uint64_t time;  /* each layer's own, summed */
+    size_t name_at;    /* in the profile's names */
+    uint64_t time;     /* each layer's own, summed */
+    uint64_t own_time; /* of a variable, whose `time` has the layers beneath */
     uint64_t bytes[DIRECTIONS], calls[DIRECTIONS];
     uint32_t ranks[LAYER_COUNT];
     uint8_t flags;
@@ -71,7 +72,8 @@ struct profile {
     struct region_list regions;
     struct findings findings;
     struct communication communication;
-    struct index file_index, variable_index;
+    struct buffer netcdf_variables; /* only while reading */
+    struct index file_index, variable_index, netcdf_index;
 };
 
 /* Fills a zeroed profile. */
@@ -102,6 +104,9 @@ static inline const char *profile_name(const struct profile *profile, const stru
 {
     return profile->names.data + file->name_at;
 }
+
+/* What NetCDF calls a dataset: FILE:/NAME is its FILE:NAME. `room` has MAX_NAME_SIZE + 1 bytes. */
+const char *variable_name_in_netcdf(const char *name, char *room);
 
 uint64_t file_cost_ranks(const struct file_cost *file);
 

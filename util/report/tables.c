@@ -34,7 +34,12 @@ static enum table_id table_of(const struct tables *tables, const struct record *
 
 static size_t row_of(const struct tables *tables, const struct record *record)
 {
-    return event_names_find(&tables->detailed[table_of(tables, record)], record->name);
+    char room[MAX_NAME_SIZE + 1];
+    const struct event_names *rows = &tables->detailed[table_of(tables, record)];
+    size_t row = event_names_find(rows, record->name);
+    if (row == NO_NAME && record->flags & RECORD_VARIABLE)
+        row = event_names_find(rows, variable_name_in_netcdf(record->name, room));
+    return row;
 }
 
 void tables_add(struct tables *tables, const struct item *item)
