@@ -1,6 +1,11 @@
 #include "runtime/call.h"
 
+#include <unistd.h>
+
 #include "common/sys.h"
+#include "runtime/callback.h"
+#include "runtime/descriptors.h"
+#include "runtime/names.h"
 #include "runtime/store.h"
 
 static struct spool_call *spooled_calls(struct thread *thread)
@@ -35,6 +40,24 @@ void call_count_failure(const struct call *call)
     tally_add(call->target, &failures->causes, (unsigned)call->error);
     if (!call->bytes[READING] && !call->bytes[WRITING]) /* or else the transfer has the time */
         failures->time += call_duration(call);
+}
+
+static bool is_behind(const struct spool_file *file, int fd)
+{
+    const struct spool_file *behind = __atomic_load_n(&descriptor_at(fd)->file, __ATOMIC_RELAXED);
+    return behind && behind->id == file->id;
+}
+
+/* In a batch job the standard streams are ordinary files. */
+bool record_is_incidental(const struct spool_record *record, unsigned depth)
+{
+    const struct spool_file *file = ref_get(&record->file);
+    if (!file || file->flags & (RECORD_EXCLUDED | RECORD_OVERFLOW) || callback_is_from(depth))
+        return false;
+    if (file->flags & RECORD_SYSTEM)
+        return !names_have_system_data();
+    return file->flags & RECORD_NOT_A_FILE || is_behind(file, STDERR_FILENO) ||
+           (record->module == MODULE_STDIO && is_behind(file, STDOUT_FILENO));
 }
 
 void call_count_lower(const struct call *call, const struct frame *frame)

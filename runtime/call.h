@@ -128,6 +128,17 @@ ALWAYS_INLINE uint64_t call_duration(const struct call *call)
 void call_count_failure(const struct call *call);
 void call_count_lower(const struct call *call, const struct frame *frame);
 
+/* Whether I/O on the record, beneath the call at `depth`, is a library's messages or settings, and
+ * so amplifies none of the program's data. */
+bool record_is_incidental(const struct spool_record *record, unsigned depth);
+
+/* Whether the frame at `depth` takes the bytes. The program's own takes all, for its regions. */
+ALWAYS_INLINE bool call_passes_bytes_up(struct target target, enum layer layer, unsigned depth)
+{
+    return !depth || (layer != LAYER_POSIX && layer != LAYER_STDIO) ||
+           !record_is_incidental(target.record, depth);
+}
+
 /* The program's own frame has no layer, and so takes no sums, until the thread begins a region. */
 ALWAYS_INLINE void call_end(struct call *call)
 {
@@ -141,8 +152,10 @@ ALWAYS_INLINE void call_end(struct call *call)
         unsigned above = caller->layers;
         if (UNLIKELY(above)) {
             caller->lower_time += max_u64(call_duration(call), 1);
-            caller->lower_bytes[READING] += call->bytes[READING];
-            caller->lower_bytes[WRITING] += call->bytes[WRITING];
+            if (call_passes_bytes_up(call->target, call->layer, call->depth - 1)) {
+                caller->lower_bytes[READING] += call->bytes[READING];
+                caller->lower_bytes[WRITING] += call->bytes[WRITING];
+            }
         }
         busy_add(thread, call->layer, above, call->start, call->end);
     }

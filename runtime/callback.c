@@ -41,9 +41,14 @@ static void pass_to_caller(struct frame *frame, const struct frame *before, uint
 /* Of the call whose callback this thread is in, or 0. */
 static _Thread_local unsigned calling_depth __attribute__((tls_model("initial-exec")));
 
+bool callback_is_from(unsigned depth)
+{
+    return calling_depth && calling_depth == depth;
+}
+
 bool callback_is_innermost(void)
 {
-    return calling_depth && calling_depth == current_thread->depth;
+    return callback_is_from(current_thread->depth);
 }
 
 static int call_back(uintptr_t *words, unsigned data_place)

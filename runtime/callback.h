@@ -24,7 +24,8 @@ static inline uint64_t callback_own_ticks(const struct callback *callback)
     return duration - min_u64(duration, callback->ticks);
 }
 
-/* Whether the innermost call in progress is now calling the program back. */
+/* Whether the call at this depth, or the innermost one, is now calling the program back. */
+bool callback_is_from(unsigned depth);
 bool callback_is_innermost(void);
 
 /* Whether a function that returns to `address` was jumped to by a callback. */

@@ -18,7 +18,7 @@ enum { MAX_LINKS = 40 };
 #define TRUST_NS 1e9
 
 static uint32_t generation = 1;
-static bool cwd_is_untrusted;
+static bool cwd_is_untrusted, has_system_data;
 
 void names_have_changed(void)
 {
@@ -373,6 +373,14 @@ const struct spool_file *file_of_library(const struct call *call, const char *pa
 {
     struct call naming = *call;
     naming.error = 0; /* it is no errno */
-    return path && *path ? file_at(&naming, AT_FDCWD, without_driver(path), last)
-                         : file_unnamed(call);
+    const struct spool_file *file =
+        path && *path ? file_at(&naming, AT_FDCWD, without_driver(path), last) : file_unnamed(call);
+    if (file->flags & RECORD_SYSTEM && !call->error)
+        __atomic_store_n(&has_system_data, true, __ATOMIC_RELAXED);
+    return file;
+}
+
+bool names_have_system_data(void)
+{
+    return __atomic_load_n(&has_system_data, __ATOMIC_RELAXED);
 }

@@ -16,6 +16,9 @@ const struct spool_file *file_at(const struct call *call, int directory, const c
 const struct spool_file *file_of_library(const struct call *call, const char *path,
                                          enum last_link last);
 
+/* Whether such a file has ever been a system file, as /dev/null and the maps in /usr/share are. */
+bool names_have_system_data(void);
+
 /* False if the call was given a bad pointer, and `path` must be left alone. */
 bool path_is_readable(const struct call *call, const char *path);
 

@@ -68,7 +68,8 @@ ALWAYS_INLINE void transfer_count_untimed(struct target target, enum layer layer
     } else {
         transfer_place_in_time(thread, transfers, layer, direction, bytes);
     }
-    thread->frames[thread->depth].lower_bytes[direction] += bytes;
+    if (call_passes_bytes_up(target, layer, thread->depth))
+        thread->frames[thread->depth].lower_bytes[direction] += bytes;
 }
 
 #endif

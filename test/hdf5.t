@@ -145,6 +145,14 @@ test_expect_success HDF5_SERIAL,PYTHON3 'a dataset is part of its file in the su
     python3 "$SOURCE/test/read_log.py" job.iosonde
 '
 
+test_expect_success HDF5_SERIAL 'messages and system files amplify nothing; regions count calls once' '
+    compile_with serial hdf5_regions -I"$BUILD/include" && enter regions &&
+    iosonde run -o file.iosonde -- "$HERE/hdf5_regions.serial" >expected 2>messages &&
+    grep filtering messages && expect_listed file.iosonde expected &&
+    { iosonde run -o pipe.iosonde -- "$HERE/hdf5_regions.serial" 2>&1 >expected | grep filtering; } &&
+    expect_listed pipe.iosonde expected
+'
+
 test_expect_success HDF5_SERIAL 'past the budget, datasets fold and totals stay exact' '
     (export IOSONDE_MEMORY=1M && check_part many) &&
     test "$(counter "$HERE/serial-many/job.iosonde" H5D_WRITES "many.h5:<other variables>")" -gt 0
