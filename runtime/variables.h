@@ -29,11 +29,12 @@ ALWAYS_INLINE void shapes_add(struct target target, struct shapes *shapes,
         shapes_change(target, shapes, shape);
 }
 
-/* The same for an access that has no lengths or strides. */
+/* The same for an access that has no lengths or strides, in a row whose others end at D5. */
 ALWAYS_INLINE void shapes_add_size(struct target target, struct shapes *shapes, uint64_t bytes)
 {
     struct counted_shape *latest = ref_get(&shapes->latest);
-    if (LIKELY(latest && latest->shape.bytes == bytes && !latest->shape.lengths[0]))
+    if (LIKELY(latest && latest->shape.bytes == bytes &&
+               !latest->shape.lengths[SHAPE_DIMENSIONS - 1]))
         latest->count++;
     else
         shapes_change(target, shapes, &(struct shape){.bytes = bytes});

@@ -49,17 +49,19 @@ int hdf5_space_rank(struct hdf5 *hdf5, space_id space)
     return rank;
 }
 
+/* As in Darshan, D5 is the first dimension. Of more than five, the last five are kept. */
 ALWAYS_INLINE void set_hyperslab(struct selection *selection, int rank, struct hyperslab slab)
 {
     uint64_t elements = 1;
     bool is_unlimited = false;
-    for (int i = 0, from_last = rank - 1; i < rank; i++, from_last--) {
+    int place = (rank > SHAPE_DIMENSIONS ? rank : SHAPE_DIMENSIONS) - 1;
+    for (int i = 0; i < rank; i++, place--) {
         hsize_t block = slab.block ? slab.block[i] : 1, length = slab.count[i] * block;
         is_unlimited |= block == UNLIMITED || slab.count[i] == UNLIMITED;
         elements *= length;
-        if (from_last < SHAPE_DIMENSIONS) {
-            selection->shape.lengths[from_last] = length;
-            selection->shape.strides[from_last] = slab.stride ? slab.stride[i] : 1;
+        if (place < SHAPE_DIMENSIONS) {
+            selection->shape.lengths[place] = length;
+            selection->shape.strides[place] = slab.stride ? slab.stride[i] : 1;
         }
     }
     selection->shape.bytes = elements;

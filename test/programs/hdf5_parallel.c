@@ -25,7 +25,7 @@ static void print_answers(hid_t last_transfer)
     int bytes = ranks * EACH * 4;
     printf("shared.h5 H5F_OPENS=%d H5F_USE_MPIIO=1 H5F_CLOSES=0 MPIIO_CLOSES=%d\n", ranks, ranks);
     printf("*:/alone H5D_WRITES=%d H5D_BYTES_WRITTEN=%d H5D_LOWER_WRITE_BYTES=%d H5D_RANKS=%d "
-           "H5D_USE_MPIIO_COLLECTIVE=0 H5D_ACCESS1_COUNT=%d H5D_ACCESS1_LENGTH_D1=%d "
+           "H5D_USE_MPIIO_COLLECTIVE=0 H5D_ACCESS1_COUNT=%d H5D_ACCESS1_LENGTH_D5=%d "
            "H5D_DATASPACE_NPOINTS=%d\n",
            ranks, bytes, bytes, ranks, ranks, EACH, ranks * EACH);
     printf("*:/together H5D_BYTES_WRITTEN=%d H5D_F_WRITE_AMPLIFICATION=1.000000 "
