@@ -1,5 +1,4 @@
-# The static runtime is made from the shared one's objects. Symbol versions cannot go into it,
-# and it leaves weak references to the linker.
+# The static runtime is made from the shared one's objects. Symbol versions cannot go into it.
 noinst_LIBRARIES += link/liblinked.a
 link_liblinked_a_SOURCES = link/linked.c link/linked.h
 ARCHIVE_INPUTS = link/build-archive link/entry.c link/libraries.sh link/runtime.ld \
@@ -9,10 +8,8 @@ ARCHIVE_COMPANIONS = lib/iosonde/mixed.o lib/iosonde/mixed.options lib/iosonde/s
 lib/libiosonde.a: lib/libiosonde.so link/liblinked.a $(ARCHIVE_INPUTS)
 	$(AM_V_GEN)SOURCE='$(abs_srcdir)' CC='$(CC)' AR='$(AR)' RANLIB='$(RANLIB)' NM='$(NM)' \
 		OBJCOPY='$(OBJCOPY)' COMPILE='$(subst ','\'',$(COMPILE))' $(srcdir)/link/build-archive \
-		$(filter-out modules/stdio/messages.o runtime/mpi/probes.o,$(lib_libiosonde_so_OBJECTS)) common/libcommon.a \
+		$(filter-out modules/stdio/messages.o runtime/probes.o,$(lib_libiosonde_so_OBJECTS)) common/libcommon.a \
 		$(filter -L%,$(LDFLAGS)) $(filter %.a,$(ZLIB_LIBS))
-		$(filter-out modules/stdio/messages.o runtime/probes.o,$(lib_libiosonde_so_OBJECTS)) \
-		common/libcommon.a $(filter -L%,$(LDFLAGS)) $(filter %.a,$(ZLIB_LIBS))
 
 $(ARCHIVE_COMPANIONS): lib/libiosonde.a
 

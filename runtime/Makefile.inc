@@ -48,8 +48,6 @@ lib_libiosonde_so_SOURCES = \
 	runtime/mpi/names.c \
 	runtime/mpi/names.def \
 	runtime/mpi/names.h \
-	runtime/mpi/probes.c \
-	runtime/mpi/probes.h \
 	runtime/mpi/reduce.c \
 	runtime/mpi/reduce.h \
 	runtime/mpi/veto.c \
@@ -61,6 +59,7 @@ lib_libiosonde_so_SOURCES = \
 	runtime/output.c \
 	runtime/output.h \
 	runtime/probes.c \
+	runtime/probes.h \
 	runtime/process.c \
 	runtime/process.h \
 	runtime/records.c \

@@ -1,8 +1,8 @@
 #include "runtime/mpi/library.h"
 
 #include "runtime/mpi/names.h"
-#include "runtime/mpi/probes.h"
 #include "runtime/next.h"
+#include "runtime/probes.h"
 
 enum { MAX_VERSION_TEXT = 8192 };
 
