@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/hash.h"
+#include "common/text.h"
 #include "util/print.h"
 
 const struct measure_info measure_table[MEASURES] = {
@@ -109,10 +110,12 @@ static void add_to_variable(struct profile *profile, const struct item *item,
 
 const char *variable_name_in_netcdf(const char *name, char *room)
 {
+    static const char mark[] = "_nc4_non_coord_"; /* where a dimension has the variable's name */
     const char *slash = strrchr(name, '/');
-    if (!slash || slash == name || slash[-1] != ':' || strlen(name) > MAX_NAME_SIZE)
+    if (!slash || slash == name || strlen(name) > MAX_NAME_SIZE)
         return name;
-    stpcpy(mempcpy(room, name, (size_t)(slash - name)), slash + 1);
+    const char *last = slash + 1 + (text_starts_with(slash + 1, mark) ? strlen(mark) : 0);
+    stpcpy(mempcpy(room, name, (size_t)(slash - name) + (slash[-1] != ':')), last);
     return room;
 }
 
@@ -124,8 +127,8 @@ static struct file_cost *variable_above(struct profile *profile, const struct fi
     size_t size = strlen(name);
     struct file_cost *upper = find_cost(profile, &profile->netcdf_variables, &profile->netcdf_index,
                                         name, size, hash_bytes(name, size));
-    bool is_used = lower->calls[READING] || lower->calls[WRITING];
-    for (enum direction way = 0; upper && is_used && way < DIRECTIONS; way++)
+    /* NetCDF needs HDF5 for such a file, but may reach a classic one without PnetCDF. */
+    for (enum direction way = 0; upper && lower->layer == LAYER_PNETCDF && way < DIRECTIONS; way++)
         if (upper->bytes[way] > lower->bytes[way])
             return NULL;
     return upper;
