@@ -59,7 +59,9 @@ ALWAYS_INLINE bool call_is_inside(const struct call *call, enum layer layer)
     return thread && thread->frames[call_depth(thread, call)].layer == layer;
 }
 
-ALWAYS_INLINE void call_enter(struct call *call)
+/* Returns the depth. Here and in call_end, what a later store needs for its address is kept in
+ * variables: a processor that may not guess at addresses would wait for each load of it. */
+ALWAYS_INLINE unsigned call_enter(struct call *call)
 {
     struct thread *thread = call->target.thread;
     unsigned depth = (unsigned)min_u64(call_depth(thread, call) + 1, MAX_DEPTH);
@@ -72,6 +74,7 @@ ALWAYS_INLINE void call_enter(struct call *call)
     call->start = clock_ticks();
     __atomic_store_n(&frame->start, call->start, __ATOMIC_RELAXED);
     __atomic_store_n(&thread->depth, depth, __ATOMIC_RELEASE);
+    return depth;
 }
 
 void call_choose_place(const struct call *call);
@@ -82,8 +85,8 @@ ALWAYS_INLINE struct spool_call *call_enter_open(struct call *call)
     struct thread *thread = call->target.thread;
     if (UNLIKELY(!thread->has_chosen_calls))
         call_choose_place(call);
-    call_enter(call);
-    return &thread->calls[call->depth];
+    struct spool_call *calls = thread->calls;
+    return calls + call_enter(call);
 }
 
 /* Also leaves the function's name there. `padded` is a literal that ends in
@@ -143,7 +146,10 @@ ALWAYS_INLINE bool call_passes_bytes_up(struct target target, enum layer layer, 
 ALWAYS_INLINE void call_end(struct call *call)
 {
     struct thread *thread = call->target.thread;
-    struct frame *frame = &thread->frames[call->depth], *caller = frame - 1;
+    unsigned depth = call->depth;
+    struct frame *frame = &thread->frames[depth], *caller = frame - 1;
+    struct spool_call *open = &thread->calls[depth];
+    int *errno_at = thread->errno_at;
     if (LIKELY(call->target.record && thread->layers & BIT(call->layer))) {
         if (UNLIKELY(call->error))
             call_count_failure(call);
@@ -152,16 +158,16 @@ ALWAYS_INLINE void call_end(struct call *call)
         unsigned above = caller->layers;
         if (UNLIKELY(above)) {
             caller->lower_time += max_u64(call_duration(call), 1);
-            if (call_passes_bytes_up(call->target, call->layer, call->depth - 1)) {
+            if (call_passes_bytes_up(call->target, call->layer, depth - 1)) {
                 caller->lower_bytes[READING] += call->bytes[READING];
                 caller->lower_bytes[WRITING] += call->bytes[WRITING];
             }
         }
         busy_add(thread, call->layer, above, call->start, call->end);
     }
-    __atomic_store_n(&thread->calls[call->depth].start, 0, __ATOMIC_RELEASE);
-    __atomic_store_n(&thread->depth, call->depth - 1, __ATOMIC_RELAXED);
-    *thread->errno_at = call->saved_errno;
+    __atomic_store_n(&open->start, 0, __ATOMIC_RELEASE);
+    __atomic_store_n(&thread->depth, depth - 1, __ATOMIC_RELAXED);
+    *errno_at = call->saved_errno;
     thread_end_update(thread);
 }
 

@@ -32,13 +32,13 @@ ALWAYS_INLINE void transfer_stamp(struct transfers *transfers, uint64_t start, u
 ALWAYS_INLINE void transfer_count(struct call *call, enum direction direction, uint64_t bytes,
                                   uint64_t offset)
 {
+    uint64_t start = call->start, end = call->end, duration = end - start;
+    heat_add(call->target.thread, call->layer, direction, bytes, start, end);
     struct transfers *transfers = transfer_add(call->target, direction, bytes, offset);
-    uint64_t duration = call_duration(call);
     transfers->time += duration;
-    transfer_stamp(transfers, call->start, call->end);
+    transfer_stamp(transfers, start, end);
     if (UNLIKELY(duration > transfers->slowest.value))
         transfers->slowest = (struct owned){duration, bytes};
-    heat_add(call->target.thread, call->layer, direction, bytes, call->start, call->end);
     call->bytes[direction] += bytes;
     call_set_moved(call, MOVED_READ + direction, bytes, offset);
 }

@@ -59,7 +59,7 @@ for mpi in "${MPIS[@]:0:1}"; do
         compile_mpi $mpi job && compile_mpi $mpi other_tool -shared -fPIC &&
         for order in "./other_tool.$mpi:$LIBRARY" "$LIBRARY:./other_tool.$mpi"; do
             launch $mpi 2 LD_PRELOAD="$order" IOSONDE_LOG_FILE=tool.iosonde ./job.$mpi mpiio >seen &&
-            test "$(grep -c "saw MPI_File_close" seen) $(grep -c "saw MPI_Finalize" seen)" = "2 2" &&
+            test "$(grep -o "saw MPI_File_close" seen | wc -l) $(grep -o "saw MPI_Finalize" seen | wc -l)" = "2 2" &&
             expect_counters tool.iosonde together MPIIO_CLOSES=2 MPIIO_BYTES_WRITTEN=16 || return 1
         done
     '
