@@ -14,11 +14,13 @@ class Findings(dict):
         summary = json.loads(path.read_text(encoding="utf-8"))
         super().__init__((finding["id"], finding) for finding in summary["findings"])
         self.verdict, self.seconds = summary["verdict"], summary["job"]["seconds"]
+        self.layer_seconds = {layer["layer"]: layer["seconds"] for layer in summary["layers"]}
         stakes = [finding["seconds"] for finding in self.values()]
         assert stakes == sorted(stakes, reverse=True)
         for finding in self.values():
             assert 0 < finding["seconds"] <= self.seconds
             assert finding["evidence"].endswith(".") and finding["advice"].endswith(".")
+            assert "\\" not in finding["advice"], "the terminal would double it"
             assert 0 < len(finding["files"]) <= finding["file_count"]
             assert len(finding["ranks"]) <= finding["rank_count"]
 

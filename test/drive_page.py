@@ -72,7 +72,7 @@ def drawing(browser):
 @check("large")
 def verdict(browser):
     told = summary("large")
-    assert browser.text(".verdict") == told["verdict"]
+    assert browser.text(".verdict") == told["verdict"].replace(" us", " µs")
     assert browser.texts(".finding h3 code") == [finding["id"] for finding in told["findings"]]
     assert browser.texts(".advice") == [f"Fix {one['advice']}" for one in told["findings"]]
     assert browser.on("section", "it.id") == "findings"
@@ -265,9 +265,15 @@ def variables(browser):
     assert "BYTES_WRITTEN24 B" in browser.texts("#variables .counters div")
 
 
+@check("regions")
+def many_regions(browser):
+    assert "2,000 costliest of 4,097" in browser.text("#regions .notice")
+    assert len(summary("regions")["regions"]) == 4097
+
+
 @check("empty")
 def empty(browser):
-    assert browser.text(".verdict") == summary("empty")["verdict"]
+    assert browser.text(".verdict") == summary("empty")["verdict"].replace(" us", " µs")
     assert not browser.texts("#files")
 
 

@@ -68,6 +68,30 @@ test_expect_success 'time that could not be measured is neither a gain nor an ac
     holds "\"could not be measured\" in bad.verdict and \"not this job\" not in bad.verdict"
 '
 
+./habits ring good 1 >/dev/null 2>&1 && test_set_prereq IO_URING
+
+test_expect_success IO_URING 'a file that only io_uring may have used is unseen' '
+    profile habits ring bad && profile habits ring good &&
+    holds "list(bad) == [\"unseen-io\"] and \"unseen-io\" not in good and name(it) == \"input\" and
+        \"open for io_uring\" in it[\"evidence\"] and 0.049 < it[\"seconds\"] < 0.051"
+'
+
+test_expect_success 'only files that are used again and again should be kept open' '
+    profile habits many-names bad &&
+    holds "\"fewer files and directories\" in bad[\"metadata\"][\"advice\"]" &&
+    profile habits metadata bad &&
+    holds "\"keep it open\" in bad[\"metadata\"][\"advice\"]"
+'
+
+test_expect_success 'the seeks of a stream cost what they took' '
+    profile habits stream-seeks bad &&
+    holds "\"fseek\" in it[\"advice\"] and it[\"seconds\"] > 0.9 * bad.seconds"
+'
+
+test_expect_success 'files with next to nothing at stake are not counted' '
+    profile habits bystander bad && holds "name(it) == \"out\" and it[\"file_count\"] == 1"
+'
+
 test_expect_success 'nothing is said where I/O is not the problem' '
     profile habits mostly-computing bad &&
     holds "not bad and bad.verdict.endswith(\". I/O is not this job\x27s problem.\")" &&
@@ -124,6 +148,12 @@ test_expect_success MPI 'the program is not blamed for the pieces that MPI-IO ma
     holds "list(bad) == [\"collective-fallback\"]"
 '
 
+# The simulated clock has no waiting, so this is on the real one. It holds at any speed.
+test_expect_success MPI 'the wait for a late rank is not what merging pieces would save' '
+    LIBRARY=${LIBRARY%:*} profile "rank_habits.$MPI" late-rank bad &&
+    holds "bad.get(\"collective-fallback\", {}).get(\"seconds\", 0) <= bad.layer_seconds[\"posix\"]"
+'
+
 test_expect_success MPI 'a rank is not blamed for being the slowest of a spread' '
     profile "rank_habits.$MPI" noise bad && holds "not bad.keys() & RANK_FINDINGS"
 '
@@ -154,5 +184,11 @@ hdf5-rows        small-requests       writes       H5Dwrite
 netcdf-syncs     frequent-sync        syncs        nc_sync
 pnetcdf-rows     independent-mpiio    independent  ncmpi_put_vara_all
 EOF
+
+test_expect_success LIBRARIES 'the headers that each open reads are not blamed on chunks' '
+    profile library_habits.openmpi hdf5-reopening bad &&
+    holds "not bad.keys() & {\"amplification\", \"random-access\", \"small-requests\"} and
+        \"datasets open\" in it[\"advice\"]"
+'
 
 test_done

@@ -67,6 +67,11 @@ test_expect_success 'a large trace is summarised, and a part of it is not' '
     test ! -s errors
 '
 
+test_expect_success 'a job with more regions than the page lists' '
+    compile annotations && page regions -- ./annotations many_names >/dev/null &&
+    test "$(grep -o "\"wall_seconds\":" regions.html | wc -l)" = 2000
+'
+
 test_expect_success MPI 'a job with messages and regions' '
     compile_mpi "$MPI" steps &&
     page job --trace --mpi -- "mpiexec.$MPI" -n 3 "./steps.$MPI" 4 10 &&
@@ -99,6 +104,7 @@ in_browser summarised 'a summarised trace says so, and has exact totals'
 in_browser part_in_full '--from and --to give every call'
 in_browser hostile 'names stay text'
 in_browser variables 'datasets and variables have their tables' NCGEN
+in_browser many_regions 'it says how many regions it leaves out'
 in_browser empty 'an empty log'
 in_browser recovered 'a recovered log says what it lacks'
 in_browser damaged 'a damaged log says so'

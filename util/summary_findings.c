@@ -18,7 +18,9 @@ static void append_path(struct buffer *line, const char *path)
 static void append_ranks(struct buffer *line, const struct finding *finding, uint64_t job_ranks)
 {
     uint64_t count = finding->rank_count;
-    if (count >= job_ranks) {
+    if (count >= job_ranks && job_ranks == 2) {
+        buffer_append_text(line, "both ranks");
+    } else if (count >= job_ranks) {
         buffer_printf(line, "all %" PRIu64 " ranks", job_ranks);
     } else if (count > MOST_RANKS || !finding->named_ranks) {
         buffer_printf(line, "%" PRIu64 " of %" PRIu64 " ranks", count, job_ranks);

@@ -90,10 +90,11 @@ static void print_variables(const struct profile *profile)
     json_close(']');
 }
 
-static void print_regions(const struct region_list *regions)
+static void print_regions(const struct region_list *regions, size_t most)
 {
+    json_count("region_count", regions_count(regions));
     json_open("regions", '[');
-    for (size_t place = 0; place < regions_count(regions); place++) {
+    for (size_t place = 0; place < min_u64(regions_count(regions), most); place++) {
         const struct region_cost *region = regions_at(regions, place);
         json_open(NULL, '{');
         json_text("name", event_names_at(&regions->names, region->name));
@@ -137,7 +138,7 @@ static void print_communication(const struct profile *profile)
     json_close('}');
 }
 
-void summary_print_json(const struct profile *profile)
+void summary_print_json(const struct profile *profile, size_t most_regions)
 {
     json_open(NULL, '{');
     json_job(profile->job);
@@ -153,7 +154,7 @@ void summary_print_json(const struct profile *profile)
     print_files(profile);
     print_communication(profile);
     print_variables(profile);
-    print_regions(&profile->regions);
+    print_regions(&profile->regions, most_regions);
     json_findings(&profile->findings);
     json_close('}');
 }

@@ -1,9 +1,11 @@
 /* The habits of one process. See habits.h. */
 #include "habits.h"
 
+#include <linux/io_uring.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 static int open_input(void)
 {
@@ -60,6 +62,32 @@ static void metadata(void)
         }
         checked(pread(fd, data, 64, step * 64));
     }
+}
+
+static void many_names(void)
+{
+    char name[32];
+    struct stat status;
+    for (long file = 0; file < 50 * scale; file++) {
+        snprintf(name, sizeof name, "out.%ld", file);
+        close(create(name, 0));
+        checked(stat(name, &status));
+    }
+}
+
+static void stream_seeks(void)
+{
+    FILE *stream = fopen("input", "r");
+    for (long step = 0; step < 500 * scale; step++)
+        checked(stream ? fseek(stream, random() % INPUT_SIZE, SEEK_SET) : -1);
+    checked(fread(data, 64, 1, stream) ? 0 : -1);
+}
+
+/* Beside the habit, a file with next to nothing at stake. */
+static void bystander(void)
+{
+    small_requests();
+    write_range(create("out.0", 0), 0, 3, 1);
 }
 
 static void many_files(void)
@@ -122,6 +150,15 @@ static void unseen_io(void)
     usleep(50000);
 }
 
+/* Nothing shows what a ring does, so it need do nothing. The twin's file is read in plain sight. */
+static void ring(void)
+{
+    struct io_uring_params parameters = {0};
+    checked(syscall(SYS_io_uring_setup, 4, &parameters));
+    read_input(open_input(), is_bad ? 0 : INPUT_SIZE);
+    usleep(50000);
+}
+
 static pthread_barrier_t both_have_opened;
 
 static void *write_own_file(void *name)
@@ -177,6 +214,10 @@ int main(int argc, char **argv)
         {"stdio-bulk", stdio_bulk},
         {"failed-calls", failed_calls},
         {"unseen-io", unseen_io},
+        {"ring", ring},
+        {"many-names", many_names},
+        {"stream-seeks", stream_seeks},
+        {"bystander", bystander},
         {"threads", threads},
         {"mostly-computing", mostly_computing},
         {"system-files", system_files},

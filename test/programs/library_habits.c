@@ -38,6 +38,22 @@ static void hdf5_rows(void)
     write_dataset(H5T_NATIVE_INT, is_bad ? 2 : ROWS);
 }
 
+static void hdf5_reopening(void)
+{
+    char name[32];
+    snprintf(name, sizeof name, "out.%d", rank);
+    for (int step = 0; step < 50; step++) {
+        hid_t file = checked(step ? H5Fopen(name, H5F_ACC_RDWR, H5P_DEFAULT)
+                                  : H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+        hid_t set = checked(step ? H5Dopen2(file, "a", H5P_DEFAULT)
+                                 : H5Dcreate2(file, "a", H5T_NATIVE_INT, H5Screate(H5S_SCALAR),
+                                              H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+        checked(H5Dwrite(set, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, &step));
+        checked(H5Dclose(set));
+        checked(H5Fclose(file));
+    }
+}
+
 static void netcdf_syncs(void)
 {
     int file, row, variable;
@@ -71,11 +87,9 @@ static void pnetcdf_rows(void)
 int main(int argc, char **argv)
 {
     static const struct habit habits[] = {
-        {"hdf5-conversion", hdf5_conversion},
-        {"hdf5-rows", hdf5_rows},
-        {"netcdf-syncs", netcdf_syncs},
-        {"pnetcdf-rows", pnetcdf_rows},
-        {NULL, NULL},
+        {"hdf5-conversion", hdf5_conversion}, {"hdf5-rows", hdf5_rows},
+        {"hdf5-reopening", hdf5_reopening},   {"netcdf-syncs", netcdf_syncs},
+        {"pnetcdf-rows", pnetcdf_rows},       {NULL, NULL},
     };
     start_mpi(MPI_THREAD_SINGLE);
     run_habit(habits, argc, argv);

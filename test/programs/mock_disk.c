@@ -72,6 +72,13 @@ size_t fwrite(const void *data, size_t size, size_t count, FILE *stream)
     return NEXT(fwrite)(data, size, count, stream);
 }
 
+/* It fills the stream's buffer. */
+int fseek(FILE *stream, long offset, int whence)
+{
+    transferred(BLOCK);
+    return NEXT(fseek)(stream, offset, whence);
+}
+
 /* MPI's own files have absolute names, and cost nothing. */
 int open(const char *path, int flags, ...)
 {

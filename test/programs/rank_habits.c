@@ -93,6 +93,18 @@ static void collective_fallback(void)
                                        "romio_ds_write", "disable", NULL});
 }
 
+/* The ranks meet, find that their ranges do not overlap, and write their pieces one by one. */
+static void late_rank(void)
+{
+    MPI_File file =
+        open_interleaved(2 * ranks, (const char *[]){"romio_ds_write", "disable", NULL});
+    if (!rank)
+        usleep(500000);
+    MUST(MPI_File_write_at_all(file, (MPI_Offset)rank * MIB, data, MIB / 4, MPI_BYTE,
+                               MPI_STATUS_IGNORE));
+    MUST(MPI_File_close(&file));
+}
+
 static void amplification(void)
 {
     write_interleaved(scale * 4 * MIB, MIB, (const char *[]){"romio_ds_write", "enable", NULL});
@@ -108,6 +120,7 @@ int main(int argc, char **argv)
         {"noise", noise},
         {"independent-mpiio", independent_mpiio},
         {"collective-fallback", collective_fallback},
+        {"late-rank", late_rank},
         {"amplification", amplification},
         {NULL, NULL},
     };

@@ -18,6 +18,7 @@ struct suspect {
     const struct file_cost *file;
     const struct file_notes *notes;
     double stake;
+    uint64_t files; /* more than one if they were folded together */
 };
 
 /* All that one rule has found. */
@@ -30,6 +31,7 @@ struct dossier {
     double *by_slot; /* each rank's stake, besides its part of `shared` */
     double shared, widest;
     uint64_t files;
+    double stake_of_files;
     struct suspect worst[MOST_NAMED_FILES];
 };
 
@@ -40,21 +42,27 @@ static void add_clue(struct clue *sum, const struct clue *clue)
     sum->calls += clue->calls;
     sum->bytes += clue->bytes;
     sum->of_bytes += clue->of_bytes;
+    for (size_t i = 0; i < MOST_VARIANTS; i++)
+        sum->by_variant[i] += clue->by_variant[i];
 }
 
 static void add_suspect(struct dossier *dossier, const struct usage *usage, double stake)
 {
-    struct suspect *worst = dossier->worst, suspect = {usage->file, usage->notes, stake};
+    uint64_t files = usage->flags & RECORD_FOLDED ? whole_number(most(usage->is.opens, 1)) : 1;
+    struct suspect *worst = dossier->worst, suspect = {usage->file, usage->notes, stake, files};
     size_t place = 0;
     if (!(usage->notes->raised & dossier->bit))
-        dossier->files += usage->flags & RECORD_FOLDED ? whole_number(most(usage->is.opens, 1)) : 1;
+        dossier->files += files;
+    dossier->stake_of_files += stake;
     usage->notes->raised |= dossier->bit;
     while (place < MOST_NAMED_FILES - 1 && worst[place].file != usage->file)
         place++;
-    if (worst[place].file == usage->file)
-        suspect.stake += worst[place].stake;
-    else if (worst[place].stake >= stake)
+    if (worst[place].file == usage->file) {
+        suspect = worst[place];
+        suspect.stake += stake;
+    } else if (worst[place].stake >= stake) {
         return;
+    }
     for (; place && worst[place - 1].stake < suspect.stake; place--)
         worst[place] = worst[place - 1];
     worst[place] = suspect;
@@ -193,14 +201,28 @@ static bool is_worth_saying(const struct survey *survey, const struct rule *rule
            (survey_io_matters(survey, survey->busiest) && time >= busiest / 20);
 }
 
-/* A file with a hundredth of the worst one's stake is not named beside it. */
+/* A file with a hundredth of the worst one's stake is not named beside it. Nor are such files
+ * counted, unless together they matter. */
 static void add_files(struct finding *finding, const struct survey *survey,
                       const struct dossier *dossier)
 {
     const struct suspect *worst = dossier->worst;
-    finding->file_count = dossier->files;
-    for (size_t i = 0; i < MOST_NAMED_FILES && worst[i].stake > worst[0].stake / 100; i++)
+    double unnamed_stake = dossier->stake_of_files;
+    for (size_t i = 0; i < MOST_NAMED_FILES && worst[i].stake > worst[0].stake / 100; i++) {
         finding->files[finding->named_files++] = profile_name(survey->profile, worst[i].file);
+        finding->file_count += worst[i].files;
+        unnamed_stake -= worst[i].stake;
+    }
+    if (unnamed_stake > dossier->stake_of_files / 100)
+        finding->file_count = dossier->files;
+}
+
+static const struct rule *wording_of(const struct rule *rule, const struct clue *clue)
+{
+    for (size_t i = 0; i < MOST_VARIANTS; i++)
+        if (clue->by_variant[i] > clue->stake / 2)
+            return rule->variants[i];
+    return rule;
 }
 
 /* False if there is nothing worth saying. */
@@ -223,6 +245,7 @@ static bool conclude(struct finding *finding, const struct survey *survey,
         testimony.clue.calls < rule->least_calls * (double)finding->rank_count ||
         (double)dossier->files < rule->least_files)
         return false;
+    rule = wording_of(rule, &testimony.clue);
     const char *advice = rule->advice[dossier->worst[0].notes ? dossier->worst[0].notes->top : 0];
     finding->advice = advice ? advice : rule->advice[LAYER_POSIX];
     finding->evidence = evidence_of(rule, &testimony);

@@ -3,7 +3,9 @@
 
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma): each text has a designator */
 
-enum { MANY_FILES = 100, SMALL_FILE = 4 * MIB, SEEK_NS = 250 };
+enum { MANY_FILES = 100, SMALL_FILE = 4 * MIB, FEW_CALLS = 8 };
+enum { SEEK_NS = 250, MOST_STREAM_SEEK_NS = 1000000 };
+enum { MANY_NAMES, MANY_SEEKS }; /* the variants of `metadata` */
 
 /* The share of a record's metadata calls that just using the file would not need. */
 static double repeated_share(const struct usage *usage)
@@ -18,21 +20,68 @@ static double repeated_share(const struct usage *usage)
     return ratio(excess(is->metadata_calls, needed), is->metadata_calls);
 }
 
-/* Seeks are timed with the other calls, but never reach the file system. */
+/* A name that is only made, listed, queried or removed cannot be kept open instead. A walk through
+ * a tree opens a directory again for each one inside it. */
+static bool is_name_in_passing(const struct usage *usage)
+{
+    const struct figures *is = &usage->is;
+    double uses = is->directory_calls > 0 ? is->directory_calls : is->metadata_calls;
+    bool has_no_data = usage_file_bytes(usage) == 0;
+    if (usage->flags & RECORD_FOLDED)
+        return has_no_data;
+    return (has_no_data || is->opens <= is->ranks) && uses <= FEW_CALLS * is->ranks;
+}
+
+/* Seeks are timed with the other calls. A descriptor's never reach the file system, but a stream's
+ * write out its buffer and fill it again. */
+static double seek_time(const struct usage *usage, double time)
+{
+    const struct figures *is = &usage->is;
+    if (usage->layer != LAYER_STDIO)
+        return least(is->seeks * SEEK_NS, time);
+    return least(is->seeks * MOST_STREAM_SEEK_NS,
+                 time * ratio(is->seeks, is->seeks + is->metadata_calls));
+}
+
 static struct clue weigh_metadata(const struct usage *usage)
 {
     const struct figures *is = &usage->is;
-    double time = usage_own(usage, is->metadata_time), seeking = least(is->seeks * SEEK_NS, time);
-    return (struct clue){.stake = seeking + (time - seeking) * repeated_share(usage),
-                         .time = is->metadata_time,
-                         .calls = is->metadata_calls + is->seeks};
+    double time = usage_charged(usage, is->metadata_time);
+    double seeking = is->seeks > FEW_CALLS * is->ranks ? seek_time(usage, time) : 0;
+    double repeating = (time - seeking) * repeated_share(usage);
+    struct clue clue = {.stake = seeking + repeating,
+                        .time = is->metadata_time,
+                        .calls = is->metadata_calls + is->seeks};
+    if (usage->notes->top <= LAYER_STDIO) {
+        clue.by_variant[MANY_NAMES] = is_name_in_passing(usage) ? repeating : 0;
+        clue.by_variant[MANY_SEEKS] = seeking;
+    }
+    return clue;
 }
+
+static const struct rule many_seeks = {
+    .evidence = "{calls} {layer} seeks and other calls that move no data took {time}.",
+    .advice = {
+        [LAYER_POSIX] = "Use pread and pwrite in place of lseek, or leave it out where the offset "
+                        "is right already.",
+        [LAYER_STDIO] = "Each fseek may cost the stream its buffer. Go through the file in order, "
+                        "or move a whole range at once and pick from it in memory.",
+    }};
+
+static const struct rule many_names = {
+    .evidence = "{calls} {layer} calls that move no data took {time}, mostly to make, list, query "
+                "or remove many different files and directories.",
+    .advice = {
+        [LAYER_POSIX] = "Use fewer files and directories, and keep temporary ones on the node's "
+                        "own disk. Keep a list of the names instead of walking the tree.",
+    }};
 
 const struct rule metadata = {
     "metadata",
     "Metadata calls",
     "{calls} {layer} calls that move no data, such as opens and queries, took {time}.",
     .of_record = weigh_metadata,
+    .variants = {[MANY_NAMES] = &many_names, [MANY_SEEKS] = &many_seeks},
     .least_calls = 32,
     .advice = {
         [LAYER_POSIX] = "Open each file once and keep it open, remember what stat returned, and "
@@ -81,7 +130,7 @@ const struct rule many_files = {
     .least_files = MANY_FILES,
     .advice = {
         [LAYER_POSIX] = "Put the pieces into a few large files, at known offsets or in an archive "
-                        "or HDF5 file. Let ranks share a file through MPI-IO.",
+                        "or HDF5 file. In an MPI job, let the ranks share them.",
         [LAYER_MPIIO] = "Open one file on the whole communicator, and give each rank and step its "
                         "own offset.",
         [LAYER_HDF5] = "Use groups or an extensible dataset in one file, and share it between "
@@ -116,7 +165,7 @@ const struct rule frequent_sync = {
     .advice = {
         [LAYER_POSIX] = "Call fsync once, when a checkpoint or the file is complete.",
         [LAYER_STDIO] = "Call fflush and fsync only when a checkpoint is complete. In C++, write "
-                        "'\\n' in place of std::endl.",
+                        "a plain newline in place of std::endl.",
         [LAYER_MPIIO] = "Call MPI_File_sync only when a checkpoint is complete, or another rank "
                         "must read the data.",
         [LAYER_HDF5] = "Call H5Fflush and H5Dflush only when a checkpoint is complete.",

@@ -5,15 +5,39 @@
  * the page cache. */
 static const double slowest_pace = 10, fastest_pace[DIRECTIONS] = {0.1, 0.3};
 
-enum { BLOCKS_A_CALL_COSTS = 2, LEAST_SAMPLE = 16 * MIB };
+enum { BLOCKS_A_CALL_COSTS = 2, LEAST_SAMPLE = 16 * MIB, MANY_OPENS = 32 };
+
+double usage_beneath(const struct usage *usage, double time)
+{
+    return time * excess(1, ratio(usage->is.own_time, usage->is.whole_time));
+}
+
+double usage_unwaited(const struct usage *usage, double time)
+{
+    const struct figures *is = &usage->is;
+    return time * least(ratio(is->fastest_time * is->ranks, is->whole_time), 1);
+}
 
 double usage_own(const struct usage *usage, double time)
 {
-    const struct figures *is = &usage->is;
-    double own = time * least(ratio(is->own_time, is->whole_time), 1);
-    if (both_ways(is->collective) > 0)
-        own *= least(ratio(is->fastest_time * is->ranks, is->whole_time), 1);
-    return own;
+    double own = time - usage_beneath(usage, time);
+    return both_ways(usage->is.collective) > 0 ? usage_unwaited(usage, own) : own;
+}
+
+bool is_mostly_headers(const struct usage *usage)
+{
+    double opens = usage->notes->library_opens;
+    return opens > MANY_OPENS * (double)file_cost_ranks(usage->file) &&
+           usage_file_bytes(usage) <= HEADERS_OF_AN_OPEN * opens;
+}
+
+double usage_charged(const struct usage *usage, double time)
+{
+    if (!is_mostly_headers(usage))
+        return usage_own(usage, time);
+    if (usage->layer < usage->notes->top)
+        return 0;
+    return usage_unwaited(usage, time);
 }
 
 double large_request_pace(const struct usage *usage, enum direction way)

@@ -193,7 +193,11 @@ static struct culprit find_straggler(const struct survey *survey)
     if (!count || bytes < IDLE_BYTES || time < (count < 3 ? 3 : 2) * median ||
         time - median < noise)
         return NO_CULPRIT;
-    return (struct culprit){{time - median, time, (double)count, bytes, 0, median},
+    return (struct culprit){{.stake = time - median,
+                             .time = time,
+                             .calls = (double)count,
+                             .bytes = bytes,
+                             .of_time = median},
                             (size_t)(slowest - survey_rank(survey, 0)),
                             LAYER_POSIX,
                             BOTH_WAYS};

@@ -4,12 +4,15 @@
 
 #include "util/analysis/findings_survey.h"
 
+enum { MOST_VARIANTS = 2, HEADERS_OF_AN_OPEN = 16 * KIB };
+
 /* What a rule found. Without a `stake` it found nothing. The clues of all records add up. */
 struct clue {
     double stake;           /* the time that the fix would save, summed over ranks and threads */
     double time, calls;     /* of the calls in question */
     double bytes, of_bytes; /* theirs, and what the evidence compares them with */
     double of_time;
+    double by_variant[MOST_VARIANTS]; /* the parts of `stake` that the rule's variants describe */
 };
 
 /* What a rule found by comparing ranks. Its stake is wall time. */
@@ -35,6 +38,8 @@ struct rule {
     bool adds_layers;   /* its evidence is of all layers together, not of the chief one */
     /* By the layer that the application calls. POSIX's serves the layers that have none. */
     const char *advice[LAYER_COUNT];
+    /* Other evidence and advice, for when one of them has most of the stake. */
+    const struct rule *variants[MOST_VARIANTS];
 };
 
 extern const struct rule small_requests, misaligned, random_access, reread, stdio_bulk,
@@ -47,6 +52,19 @@ extern const struct rule imbalance, single_writer, straggler;
 /* The part of `time` that the record's layer spent itself, so that layers add up. In collective
  * calls, what ranks spent beyond the fastest is waiting for each other, and is left out. */
 double usage_own(const struct usage *usage, double time);
+
+/* Whether a library opens the file or its variables so often, for so little data, that what reaches
+ * the file is mostly headers. */
+bool is_mostly_headers(const struct usage *usage);
+
+/* As usage_own, but the library's calls answer for all the time that such headers take. */
+double usage_charged(const struct usage *usage, double time);
+
+/* The part of `time` that was spent in the layers beneath, where no rank waits for a late one. */
+double usage_beneath(const struct usage *usage, double time);
+
+/* The part of `time` that even the fastest rank spent. */
+double usage_unwaited(const struct usage *usage, double time);
 
 /* What that many calls spent other than on moving their bytes. */
 double fixed_cost(const struct usage *usage, enum direction way, double time, double calls,

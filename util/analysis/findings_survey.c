@@ -39,6 +39,7 @@ static const char *const counters_of[FIGURES] = {
     [AT(metadata_calls)] = ("OPENS CLOSES STATS OTHER_META_CALLS TRUNCATES UNLINKS LINKS MKDIRS "
                             "RMDIRS RENAME_SOURCES OPENDIRS VIEWS RESIZES DELETES ATTR_CALLS "
                             "GROUP_CALLS LINK_CALLS REDEFS ENDDEFS DEFINE_CALLS ATTR_WRITES"),
+    [AT(directory_calls)] = "MKDIRS RMDIRS OPENDIRS",
     [AT(metadata_time)] = "F_OTHER_META_TIME F_DIR_TIME -F_FLUSH_TIME -F_ASYNC_WAIT_TIME",
     [AT(syncs)] = "FSYNCS FDSYNCS OTHER_SYNCS SYNCS FLUSHES",
     [AT(sync_time)] = "F_SYNC_TIME F_FLUSH_TIME",
@@ -210,6 +211,7 @@ static void note_file(struct survey *survey, struct file_notes *notes, const str
     notes->lost_collective |= both_ways(is->broken) > 0;
     if (item->layer > LAYER_STDIO) {
         notes->added += is->lower_bytes - both_ways(is->bytes);
+        notes->library_opens += item->layer > LAYER_MPIIO ? is->opens : 0;
         return;
     }
     notes->extent = most(notes->extent, is->last_byte + 1);

@@ -13,7 +13,7 @@ struct figures {
     double consecutive[DIRECTIONS], sequential[DIRECTIONS], unaligned, untimed;
     double independent[DIRECTIONS], collective[DIRECTIONS], broken[DIRECTIONS];
     double opens, seeks, metadata_calls, metadata_time, syncs, sync_time, locks, lock_time;
-    double failures, failed_time, mapped_bytes, ring_opens;
+    double directory_calls, failures, failed_time, mapped_bytes, ring_opens;
     double whole_time, own_time, lower_bytes, last_byte, block_size;
     double ranks, slowest_time, fastest_time;
 };
@@ -22,8 +22,9 @@ struct figures {
 struct file_notes {
     double asked[DIRECTIONS]; /* the bytes at `top` */
     double asked_calls;
-    double added;  /* to those, by the layers beneath */
-    double extent; /* up to the last byte read */
+    double added;         /* to those, by the layers beneath */
+    double library_opens; /* of the file and its variables, above MPI-IO */
+    double extent;        /* up to the last byte read */
     uint32_t block_size;
     uint32_t raised; /* a bit for each rule that has counted it */
     uint8_t top;     /* the layer that the application calls */

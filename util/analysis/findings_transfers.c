@@ -40,7 +40,7 @@ static struct clue weigh_small_requests(const struct usage *usage, enum directio
 {
     const struct figures *is = &usage->is;
     double needed = 2 * (usage->flags & RECORD_FOLDED ? is->opens : is->ranks);
-    double time = usage_own(usage, is->time[way]);
+    double time = usage_charged(usage, is->time[way]);
     double share = ratio(excess(is->small[way], needed + is->untimed), is->calls[way]);
     if (share == 0 || is_bulk_stream(usage, way) || is_cut_up(usage))
         return NO_CLUE;
@@ -110,7 +110,8 @@ static struct clue weigh_random_access(const struct usage *usage, enum direction
     const struct figures *is = &usage->is;
     double backward = excess(is->calls[way], is->sequential[way] + most(is->opens, is->ranks));
     double jumps = least(2 * backward, is->calls[way] - is->consecutive[way]);
-    if (usage->layer != LAYER_POSIX || jumps <= is->calls[way] / 4 || is_cut_up(usage))
+    if (usage->layer != LAYER_POSIX || jumps <= is->calls[way] / 4 || is_cut_up(usage) ||
+        is_mostly_headers(usage))
         return NO_CLUE;
     return clue_of(usage, way, jumps, is->time[way],
                    jumps / is->calls[way] *
@@ -190,10 +191,13 @@ const struct rule stdio_bulk = {
                         "write and read. If it must be text, give setvbuf a buffer of 1 MiB.",
     }};
 
-/* The share of the file's bytes that no call of the application asked for. */
+/* The share of the file's bytes that no call of the application asked for. The headers that each
+ * open reads are a matter for `metadata`. */
 static double unasked_share(const struct usage *usage)
 {
     const struct file_notes *notes = usage->notes;
+    if (notes->added <= HEADERS_OF_AN_OPEN * notes->library_opens)
+        return 0;
     double asked = both_ways(notes->asked);
     double moved = least(asked + notes->added, usage_file_bytes(usage));
     return notes->top > LAYER_STDIO && asked > 0 && moved >= 2 * asked ? 1 - asked / moved : 0;
@@ -240,16 +244,19 @@ const struct rule independent_mpiio = {
                           "ncmpi_get_vara_all or ncmpi_wait_all.",
     }};
 
-/* HDF5 says when it gives up. MPI-IO does not, but its pieces then reach the file one by one. */
+/* HDF5 says when it gives up. MPI-IO does not, but its pieces then reach the file one by one.
+ * Merging them does not shorten the wait for a rank that comes late. */
 static struct clue weigh_fallback(const struct usage *usage, enum direction way)
 {
     enum { MANY_PIECES = 16 };
     const struct figures *is = &usage->is;
-    double time = is->time[way], pieces = (double)usage->file->calls[way];
-    if (is->broken[way] > 0)
+    double time = usage_beneath(usage, is->time[way]), pieces = (double)usage->file->calls[way];
+    if (is->broken[way] > 0) {
+        time = most(time, usage_unwaited(usage, is->time[way]));
         return clue_of(usage, way, is->broken[way], 0,
                        ratio(is->broken[way], is->calls[way]) *
                            most(time / 2, gain_by_gathering(usage, way, time)));
+    }
     double calls = is->calls[way] / is->ranks * usage->file->ranks[LAYER_MPIIO];
     if (!is_shared_mpiio(usage) || is->collective[way] <= is->calls[way] / 2 ||
         usage->file->ranks[LAYER_POSIX] < 2 || pieces < MANY_PIECES * calls ||

@@ -160,7 +160,7 @@ static void append_judgement(struct buffer *out, const struct survey *survey,
     else if (survey->busiest < (double)busiest / 2)
         buffer_printf(out, "Most of that was on system files, excluded files, pipes or terminals.");
     else
-        buffer_printf(out, "No known pattern wastes much of it.");
+        buffer_printf(out, "No known fix would save enough to matter.");
 }
 
 char *verdict_of(const struct survey *survey, const struct finding *gain)

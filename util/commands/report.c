@@ -13,6 +13,8 @@
 
 #define LOG_SUFFIX ".iosonde"
 
+enum { MOST_REGIONS = 2000 };
+
 struct details {
     struct rank_rows rows;
     struct grids grids;
@@ -118,7 +120,7 @@ static bool build_page(struct input *input, const struct filter *filter)
     profile_read(&profile, input, filter);
     page_begin();
     size_t start = page_open_data("summary-data");
-    summary_print_json(&profile);
+    summary_print_json(&profile, MOST_REGIONS);
     page_close_data(start);
     start = page_open_data("detail-data");
     print_details(input, filter, &profile);

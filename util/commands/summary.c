@@ -11,7 +11,7 @@ static int summarise(const struct request *request)
         return STATUS_FAILED;
     profile_read(&profile, &input, &request->filter);
     if (request_has(request, OPTION_JSON))
-        summary_print_json(&profile);
+        summary_print_json(&profile, SIZE_MAX);
     else
         summary_print_text(&profile, &request->filter);
     profile_free(&profile);

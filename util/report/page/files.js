@@ -68,14 +68,14 @@ function costTable(data, table, noun, rows, whole) {
   }).element;
 }
 
-/** @param {number} listed @param {number} count */
-function unlistedNote(listed, count) {
+/** @param {number} listed @param {number} count @param {string} remedy */
+function unlistedNote(listed, count, remedy = "--file picks others") {
   return (
     listed < count &&
     element(
       "p",
       "notice",
-      `The page has room for the ${showCount(listed)} costliest of ${showCount(count)}. The totals cover all, and --file picks others.`,
+      `The page has room for the ${showCount(listed)} costliest of ${showCount(count)}. The totals cover all, and ${remedy}.`,
     )
   );
 }
@@ -152,6 +152,11 @@ function regionsSection(data) {
     data.summary.regions.length > 0 &&
       card(
         "",
+        unlistedNote(
+          data.summary.regions.length,
+          data.summary.region_count,
+          "iosonde summary --json lists the rest",
+        ),
         regionTable(data),
         note("Summed over ranks and threads. A region includes those inside it."),
       ),

@@ -54,6 +54,7 @@ function showCounted(count, one, many = `${one}s`) {
 function showShare(part, whole) {
   const percent = whole ? (100 * part) / whole : 0;
   if (percent && percent < 0.1) return "<0.1%";
+  if (percent > 99.9 && percent < 100) return ">99.9%";
   return `${percent.toFixed(percent && (percent < 9.95 || (percent > 99 && percent < 100)) ? 1 : 0)}%`;
 }
 

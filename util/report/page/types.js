@@ -11,6 +11,7 @@
  * @property {Distribution} [rank_busy_seconds]
  * @property {number} file_count
  * @property {number} variable_count
+ * @property {number} region_count
  * @property {Region[]} regions
  * @property {{functions: MpiFunction[], seconds: number}} [communication]
  */

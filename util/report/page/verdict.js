@@ -66,6 +66,7 @@ function tiles({ summary, detail }) {
 /** No line breaks between a number and its unit. @param {string} text */
 function prose(text) {
   return text
+    .replace(/(\d) us\b/g, "$1 µs")
     .split(/(\d[\d.]* (?:[nuµm]?s|min|h|(?:[KMGTP]i)?B)\b)/)
     .map((part, place) => (place % 2 ? element("span", "unbroken", part) : part));
 }
