@@ -110,7 +110,7 @@ static void read_selection(struct hdf5 *hdf5, space_id space, struct selection *
 /* These questions cannot fail, so they spare themselves asking_begin. */
 struct selection hdf5_ask_selection(const struct call *call, struct hdf5 *hdf5, space_id space)
 {
-    struct selection selection = {PATTERN_UNKNOWN};
+    struct selection selection = {.pattern = PATTERN_UNKNOWN};
     thread_end_update(call->target.thread);
     read_selection(hdf5, space, &selection);
     thread_begin_update(call->target.thread);

@@ -36,7 +36,7 @@ NEVER_INLINE struct selection selection_in_list(const struct call *call, struct 
 {
     const struct selection *known = hdf5_known_selection(hdf5, request->transfer);
     if (known || request->memory_space <= H5S_PLIST)
-        return known ? *known : (struct selection){PATTERN_UNKNOWN};
+        return known ? *known : (struct selection){.pattern = PATTERN_UNKNOWN};
     return (struct selection){
         PATTERN_IRREGULAR, {.bytes = selection_in(call, hdf5, request->memory_space).shape.bytes}};
 }
