@@ -19,7 +19,9 @@ for prefix in ${HDF5_PREFIXES//:/ }; do
     grep -q '^#define H5_HAVE_PARALLEL' "$prefix/include/H5pubconf.h" && MPI_OF[$build]=mpich
 done
 for build in "${BUILDS[@]}"; do
-    test -e "${LIBRARIES[$build]}/libhdf5.so" && test_set_prereq "HDF5_${build^^}"
+    mpi=${MPI_OF[$build]}
+    test -e "${LIBRARIES[$build]}/libhdf5.so" && { [ -z "$mpi" ] || test_have_prereq "${mpi^^}"; } &&
+        test_set_prereq "HDF5_${build^^}"
 done
 /usr/bin/python3 -c 'import h5py' 2>/dev/null && test_set_prereq H5PY
 command -v h5repack >/dev/null && test_set_prereq H5REPACK
@@ -120,7 +122,7 @@ for build in "${BUILDS[@]}"; do
     '
 
     grep -qs "H5Dwrite_multi" "${HEADERS[$build]}/H5Dpublic.h" && test_set_prereq "${has}_1_14"
-    test_expect_success "${has}_1_14" "$build: several datasets at once, and async calls" '
+    test_expect_success "$has,${has}_1_14" "$build: several datasets at once, and async calls" '
         check_part newer --trace && trace_agrees_with_counters
     '
 done

@@ -29,12 +29,15 @@ test_expect_success PYTHON3 'a reader that follows doc/log-format.md agrees with
     python3 "$SOURCE/test/read_log.py" job.iosonde
 '
 
-test_expect_success PYTHON3 'so it does with bzip2, and with several chunks' '
+test_expect_success 'make a log with bzip2, and with several chunks' '
     mkdir many &&
     long=$(printf "x%.0s" $(seq 240)) &&
     seq -f "many/%g$long" 1500 >names &&
     IOSONDE_COMPRESS=bzip2 iosonde run -o many.iosonde -- xargs -a names touch &&
-    test "$(LC_ALL=C grep -aoP "\x89CHK\x03" many.iosonde | wc -l)" -ge 2 &&
+    test "$(LC_ALL=C grep -aoP "\x89CHK\x03" many.iosonde | wc -l)" -ge 2
+'
+
+test_expect_success PYTHON3 'the reader agrees on that one too' '
     python3 "$SOURCE/test/read_log.py" many.iosonde
 '
 

@@ -10,13 +10,15 @@ have_files() {
     ls "${@:2}" >/dev/null 2>&1 && test_set_prereq "$1"
 }
 have_files NETCDF /usr/include/netcdf.h
-have_files NETCDF_MPI "$LIBRARIES/libnetcdf_mpi.so" /usr/bin/mpicc.openmpi
 have_files NETCDF_FORTRAN /usr/include/netcdf.mod
 have_files NETCDF_TOOLS /usr/bin/{ncgen,nccopy,ncdump}
 have_files NETCDF_PYTHON /usr/lib/python3/dist-packages/netCDF4
-have_files PNETCDF /usr/include/pnetcdf.h /usr/bin/mpicc.openmpi
-have_files PNETCDF_TOOLS /usr/bin/ncmpigen
-ldd /usr/bin/ncmpigen 2>&1 | grep -q libpnetcdf && test_set_prereq PNETCDF_SHARED_TOOLS
+if test_have_prereq OPENMPI; then
+    have_files NETCDF_MPI "$LIBRARIES/libnetcdf_mpi.so"
+    have_files PNETCDF /usr/include/pnetcdf.h
+    have_files PNETCDF_TOOLS /usr/bin/ncmpigen
+    ldd /usr/bin/ncmpigen 2>&1 | grep -q libpnetcdf && test_set_prereq PNETCDF_SHARED_TOOLS
+fi
 
 # holds CONDITION: an awk condition on c["COUNTER"], summed over the log
 holds() {
