@@ -3,12 +3,13 @@ noinst_LIBRARIES += link/liblinked.a
 link_liblinked_a_SOURCES = link/linked.c link/linked.h
 ARCHIVE_INPUTS = link/build-archive link/entry.c link/libraries.sh link/runtime.ld \
 	link/shared_libc.c link/static_libc.c
+ONLY_SHARED = modules/stdio/messages.o runtime/probes.o runtime/sanitizer.o
 ARCHIVE_COMPANIONS = lib/iosonde/mixed.o lib/iosonde/mixed.options lib/iosonde/static.options
 
 lib/libiosonde.a: lib/libiosonde.so link/liblinked.a $(ARCHIVE_INPUTS)
 	$(AM_V_GEN)SOURCE='$(abs_srcdir)' CC='$(CC)' AR='$(AR)' RANLIB='$(RANLIB)' NM='$(NM)' \
 		OBJCOPY='$(OBJCOPY)' COMPILE='$(subst ','\'',$(COMPILE))' $(srcdir)/link/build-archive \
-		$(filter-out modules/stdio/messages.o runtime/probes.o,$(lib_libiosonde_so_OBJECTS)) common/libcommon.a \
+		$(filter-out $(ONLY_SHARED),$(lib_libiosonde_so_OBJECTS)) common/libcommon.a \
 		$(filter -L%,$(LDFLAGS)) $(filter %.a,$(ZLIB_LIBS))
 
 $(ARCHIVE_COMPANIONS): lib/libiosonde.a

@@ -64,6 +64,7 @@ lib_libiosonde_so_SOURCES = \
 	runtime/process.h \
 	runtime/records.c \
 	runtime/records.h \
+	runtime/sanitizer.c \
 	runtime/store.c \
 	runtime/store.h \
 	runtime/tally.c \

@@ -23,7 +23,9 @@ test_expect_success PYTHON3 'it exports what the specs name, and otherwise only 
     "$SOURCE/maint/generate" names "$SOURCE"/{modules/*,runtime,runtime/*}/*.spec | sort -u >specified &&
     exports_of "$LIBRARY" >exported &&
     comm -23 specified exported >missing && test_must_be_empty missing &&
-    { exports_of "$LIBC" && echo iosonde_annotate; } | sort -u - specified | comm -13 - exported >extra && test_must_be_empty extra
+    { exports_of "$LIBC" && printf "%s\n" iosonde_annotate __asan_default_options; } |
+        sort -u - specified | comm -13 - exported >extra &&
+    test_must_be_empty extra
 '
 
 test_expect_success 'it exports no query that programs probe for MPI with' '

@@ -6,6 +6,8 @@ test_description="a site's installation: the tree of logs, job ids, a preloaded 
 unset SLURM_JOB_ID PBS_JOBID LSB_JOBID FLUX_JOB_ID
 export MODULES_INIT=/usr/share/modules/init/bash
 test -f $MODULES_INIT && test_set_prereq MODULES
+echo "int main(void) { return 0; }" | cc -fsanitize=address -x c - -o sanitized 2>/dev/null &&
+    timeout 10 ./sanitized && test_set_prereq ASAN
 
 # completes WORD...: the candidates for the last one
 completes() {
@@ -61,6 +63,15 @@ test_expect_success 'preloaded into a whole shell, it changes nothing and leaves
     mkdir shell && (cd shell && bash -c everyday_work 2>&1 | cat >../plain.out &&
         LD_PRELOAD=$LIBRARY bash -c everyday_work 2>&1 | cat >../preloaded.out) &&
     grep -x 42 plain.out && test_cmp plain.out preloaded.out && rmdir shell && no_spools_are_left
+'
+
+test_expect_success ASAN,UNSANITIZED 'a program with AddressSanitizer runs, is counted, and finds its bug' '
+    compile overflow -w -fsanitize=address &&
+    LD_PRELOAD=$LIBRARY ./overflow 2>errors && test_must_be_empty errors &&
+    iosonde run -o overflow.iosonde -- ./overflow &&
+    expect_counters overflow.iosonde bytes POSIX_BYTES_WRITTEN=8 &&
+    test_expect_code 1 env LD_PRELOAD="$LIBRARY" ./overflow too-far 2>errors &&
+    grep heap-buffer-overflow errors
 '
 
 test_expect_success MODULES,MPICH 'the module file turns it on, and off again' '
