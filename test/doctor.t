@@ -72,6 +72,14 @@ test_expect_success 'a misspelt variable, or value' '
     diagnoses "is missing" "LD_PRELOAD=/" LD_PRELOAD=/gone/libiosonde.so iosonde doctor
 '
 
+test_expect_success UNSANITIZED 'a preload that the loader could not use' '
+    mkdir broken && echo text >broken/libiosonde.so &&
+    diagnoses "no library" "LD_PRELOAD=/" LD_PRELOAD="$HERE/broken/libiosonde.so" iosonde doctor &&
+    diagnoses "search path" "LD_PRELOAD=/" LD_PRELOAD=libiosonde-0.so iosonde doctor &&
+    is_healthy LD_LIBRARY_PATH="$BUILD/lib" LD_PRELOAD=libiosonde.so iosonde doctor &&
+    is_healthy LD_PRELOAD="$LIBRARY" iosonde doctor
+'
+
 test_expect_success 'Darshan, preloaded by this shell or by the command' '
     echo "void darshan_core_initialize(void) {}" >darshan.c && cc -shared darshan.c -o libdarshan.so &&
     diagnoses "Darshan is also" libdarshan LD_PRELOAD=./libdarshan.so iosonde doctor &&
@@ -87,6 +95,12 @@ test_expect_success MPICH 'a sound MPI job names its log' '
     mpicc.mpich "$SOURCE/test/programs/unknown_mpi.c" -o job &&
     is_healthy iosonde doctor -- mpiexec.mpich -n 2 ./job &&
     iosonde summary "$(sed -n "s/^ok *the log is //p" report)"
+'
+
+test_expect_success MPICH "an option's value is not taken for the program" '
+    mkdir sort && is_healthy PATH="$HERE:$PATH" iosonde doctor -- mpiexec.mpich -wdir sort -n 1 job &&
+    is_healthy PATH="$HERE:$PATH" iosonde doctor -- mpiexec.mpich -n 1 -wdir sort job &&
+    diagnoses setuid "plain copy" iosonde doctor -- mpiexec.mpich -wdir sort ./job : -l ./setuid
 '
 
 test_expect_success MPICH 'a launcher that does not pass the preload on' '

@@ -1,5 +1,6 @@
 /* What this shell's variables would do to a job. */
 #include <ctype.h>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -84,6 +85,18 @@ void report_darshan(const char *where)
     verdict_fix("unload Darshan's module, or take libdarshan out of LD_PRELOAD or the link");
 }
 
+/* This process has the same LD_PRELOAD, so the loader has just tried. */
+static const char *preload_fault(const char *item)
+{
+    if (*item != '/' && strchr(item, '/'))
+        return "not found from other directories";
+    if (dlopen(item, RTLD_LAZY | RTLD_NOLOAD))
+        return NULL;
+    if (*item != '/')
+        return "not on the loader's search path";
+    return access(item, R_OK) ? "missing" : "no library for this machine";
+}
+
 bool check_preload(const char *library)
 {
     const char *list = getenv("LD_PRELOAD");
@@ -94,9 +107,9 @@ bool check_preload(const char *library)
             report_darshan("this shell");
         if (!strstr(launch_program_name(item), "iosonde"))
             continue;
-        if (*item != '/' ? strchr(item, '/') != NULL : access(item, R_OK) != 0) {
-            verdict_problem("LD_PRELOAD has %s, which is %s", item,
-                            *item == '/' ? "missing" : "not found from other directories");
+        const char *fault = preload_fault(item);
+        if (fault) {
+            verdict_problem("LD_PRELOAD has %s, which is %s", item, fault);
             verdict_fix("export LD_PRELOAD=%s", library);
         } else {
             verdict_fine("this shell preloads %s", item);

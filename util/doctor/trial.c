@@ -31,19 +31,41 @@ static bool only_starts_another(const char *name)
     return program_is_launcher(name);
 }
 
-/* A launcher's options are unknown, so its application is the next word that is a program. */
+/* As in "--map-by node" and "-p test", which name programs on the PATH only by chance. */
+static bool may_be_value(const char *before, const char *word)
+{
+    return *before == '-' && strcmp(before, "--") != 0 && !strchr(before, '=') &&
+           !strchr(word, '/');
+}
+
+/* A launcher's options are unknown, so its application is the next word that is a program. One that
+ * may be an option's value gives way to a later one. Returns the words after the next ":". */
+static char **find_program(struct trial *trial, char **words)
+{
+    bool is_found = false, is_certain = false;
+    struct program program;
+    for (const char *before = ""; *words; before = *words++) {
+        const char *name = launch_program_name(*words);
+        if (trial->has_launcher && !strcmp(*words, ":"))
+            break;
+        if (is_certain)
+            continue;
+        if (only_starts_another(name)) {
+            trial->has_launcher |= program_is_launcher(name);
+        } else if (program_inspect(&program, *words)) {
+            trial->programs[trial->count] = program;
+            is_found = true;
+            is_certain = !may_be_value(before, *words);
+        }
+    }
+    trial->count += is_found;
+    return *words ? words + 1 : words;
+}
+
 static void find_programs(struct trial *trial, char **words)
 {
-    bool is_expected = true;
-    for (; *words && trial->count < MOST_PROGRAMS; words++) {
-        const char *name = launch_program_name(*words);
-        if (!is_expected)
-            is_expected = trial->has_launcher && !strcmp(*words, ":");
-        else if (only_starts_another(name))
-            trial->has_launcher |= program_is_launcher(name);
-        else if (program_inspect(&trial->programs[trial->count], *words))
-            is_expected = false, trial->count++;
-    }
+    while (*words && trial->count < MOST_PROGRAMS)
+        words = find_program(trial, words);
 }
 
 static void judge_file(const struct program *program)
@@ -55,9 +77,9 @@ static void judge_file(const struct program *program)
                         program->path);
         verdict_fix("link it dynamically, or with the iosonde-cc-static profile or with-iosonde");
     } else if (program->is_privileged) {
-        verdict_problem(
-            "%s is setuid, setgid or has capabilities, so the loader ignores LD_PRELOAD",
-            program->path);
+        verdict_problem("%s is setuid, setgid or has capabilities, so the loader ignores "
+                        "LD_PRELOAD for any user who gains by that",
+                        program->path);
         verdict_fix("run a plain copy of it, or link it with the iosonde-cc profile");
     } else if (program->has_own_mpi) {
         verdict_problem("%s has a static MPI library, whose calls cannot be seen", program->path);
@@ -163,7 +185,8 @@ static void judge_mpi(const struct trial *trial)
     unsigned ended = count_events(trial, WITNESS_FINALIZE, NULL, NULL);
     if (!started && !count_events(trial, WITNESS_LOG, NULL, NULL)) {
         verdict_problem("no process called MPI_Init, and only MPI jobs are logged by default");
-        verdict_fix("use 'iosonde run -- COMMAND', or set IOSONDE_NON_MPI=1");
+        verdict_fix("use 'iosonde run -- COMMAND', or set IOSONDE_NON_MPI=1; if a script starts "
+                    "an MPI program, which may be static, give doctor that program's own command");
     }
     if (ended < started) {
         verdict_problem("%u of %u ranks did not call MPI_Finalize, where the job's log is written",
