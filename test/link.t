@@ -101,6 +101,13 @@ test_expect_success MPICH 'a profile changes no answer of a configure test' '
     MPICC_PROFILE=$PROFILES/iosonde-cc-static links MPI_File_open mpicc.mpich
 '
 
+test_expect_success MPICH 'flags that are asked for apart link it too' '
+    mpicc.mpich -profile="$PROFILES/iosonde-cc" -show-compile-info >compile-flags &&
+    mpicc.mpich -profile="$PROFILES/iosonde-cc" -show-link-info >link-flags &&
+    ! grep -e -Wl compile-flags && cc work.o $(cat link-flags) -o apart &&
+    counts_are_right mpiexec.mpich ./apart
+'
+
 test_expect_success MPICH,CMAKE 'CMake finds MPI and no HDF5, and its program is profiled' '
     cat >CMakeLists.txt <<-EOF &&
 	cmake_minimum_required(VERSION 3.13)

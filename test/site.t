@@ -6,6 +6,7 @@ test_description="a site's installation: the tree of logs, job ids, a preloaded 
 unset SLURM_JOB_ID PBS_JOBID LSB_JOBID FLUX_JOB_ID
 export MODULES_INIT=/usr/share/modules/init/bash
 test -f $MODULES_INIT && test_set_prereq MODULES
+env -u MANPATH manpath -q 2>/dev/null | grep -q /usr/share/man && test_set_prereq MANPATH
 echo "int main(void) { return 0; }" | cc -fsanitize=address -x c - -o sanitized 2>/dev/null &&
     timeout 10 ./sanitized && test_set_prereq ASAN
 
@@ -80,6 +81,11 @@ test_expect_success MODULES,MPICH 'the module file turns it on, and off again' '
         mpiexec.mpich -n 2 ../work && mpicc.mpich -show | grep libiosonde-link &&
         module unload iosonde && mpiexec.mpich -n 2 ../work && test -z \"\$MPICC_PROFILE\"" &&
     expect_counters ./*.iosonde shared MPIIO_BYTES_WRITTEN=6144
+'
+
+test_expect_success MODULES,MANPATH "the module hides none of the system's manual" '
+    env -u MANPATH bash -c ". $MODULES_INIT && module use \"$BUILD/share/modulefiles\" &&
+        module load iosonde && manpath -q" | tr : "\n" >places && grep -x /usr/share/man places
 '
 
 test_expect_success 'bash completes commands, options and formats' '
