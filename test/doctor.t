@@ -108,6 +108,15 @@ test_expect_success MPICH 'a launcher that does not pass the preload on' '
         iosonde doctor -- mpiexec.mpich -n 2 env -u LD_PRELOAD ./job
 '
 
+test_expect_success MPICH 'a launcher whose program does not exist' '
+    diagnoses "names no program" PATH iosonde doctor -- mpiexec.mpich -n 1 ./missing
+'
+
+test_expect_success MPICH,ROOT 'a place that only seems writable' '
+    diagnoses "did not write /proc/log" IOSONDE_LOG_FILE IOSONDE_LOG_FILE=/proc/log \
+        iosonde doctor -- mpiexec.mpich -n 1 ./job
+'
+
 test_expect_success MPICH 'no MPI_Finalize' '
     diagnoses "1 of 1 ranks did not call MPI_Finalize" recover \
         iosonde doctor -- mpiexec.mpich -n 1 ./job early

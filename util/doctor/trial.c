@@ -152,6 +152,11 @@ static bool judge_loading(const struct trial *trial)
     const char *path = program_without_library(trial);
     if (!path)
         return true;
+    if (!trial->count) {
+        verdict_problem("the command names no program that can be run here, and none reported");
+        verdict_fix("check the program's name, its mode and the PATH");
+        return false;
+    }
     verdict_problem("the library did not load in %s: %s did not pass LD_PRELOAD on, or did not "
                     "start it",
                     path, trial->has_launcher ? "the launcher" : "the command");
@@ -220,8 +225,10 @@ static void judge_log(const struct trial *trial)
     if (!access(path, F_OK)) {
         verdict_fine("the log is %s", path);
     } else if (!verdict_problems()) {
-        verdict_problem("%s was begun, and not finished", path);
-        verdict_fix("see the messages above, and run 'iosonde recover' on the job's nodes");
+        verdict_problem("the job did not write %s", path);
+        verdict_fix(
+            "if a message above says that it could not, set IOSONDE_LOG_DIR or "
+            "IOSONDE_LOG_FILE to another place; if not, run 'iosonde recover' on its nodes");
     }
 }
 
