@@ -74,7 +74,7 @@ test_expect_success 'a misspelt variable, or value' '
 
 test_expect_success UNSANITIZED 'a preload that the loader could not use' '
     mkdir broken && echo text >broken/libiosonde.so &&
-    diagnoses "no library" "LD_PRELOAD=/" LD_PRELOAD="$HERE/broken/libiosonde.so" iosonde doctor &&
+    diagnoses "no library" "LD_PRELOAD=/" LD_PRELOAD=/proc/self/cwd/broken/libiosonde.so iosonde doctor &&
     diagnoses "search path" "LD_PRELOAD=/" LD_PRELOAD=libiosonde-0.so iosonde doctor &&
     is_healthy LD_LIBRARY_PATH="$BUILD/lib" LD_PRELOAD=libiosonde.so iosonde doctor &&
     is_healthy LD_PRELOAD="$LIBRARY" iosonde doctor
