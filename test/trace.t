@@ -24,6 +24,18 @@ job_figure() {
     iosonde summary --json log.iosonde | sed -n "s/^ *\"$1\": \([0-9]*\),*$/\1/p"
 }
 
+# Each write begins after the one before it, as nearly as the log says that its clocks agree. That is
+# microseconds on an idle machine. See the same allowance in mpi.t.
+turns_are_in_order() {
+    local error
+    error=$(iosonde summary --json log.iosonde | sed -n 's/.*"clock_error": \([0-9.]*\).*/\1/p') &&
+        iosonde trace --format csv --function pwrite --file data log.iosonde | sed 1d |
+        sort -t , -k 9,9n | awk -F , -v error="$error" -v turns="$1" '
+            $9 != NR - 1 || $3 + 4.8 * error < previous { wrong = 1 }
+            { previous = $4 }
+            END { exit wrong || NR != turns || error <= 0 || error > 0.1 }'
+}
+
 test_expect_success 'the program builds' '
     compile traced -fno-builtin -U_FORTIFY_SOURCE
 '
@@ -246,7 +258,7 @@ for mpi in "${MPIS[@]}"; do
         for size in 1 2; do
             LIBRARY="$LIBRARY:./skewed_clock" launch "$mpi" 5 env SKEW_RANKS_A_NODE=$size \
                 ./traced_job.$mpi relay &&
-            has_writes data 50 && trace_is_consistent log.iosonde || return 1
+            turns_are_in_order 50 && trace_is_consistent log.iosonde || return 1
         done &&
         iosonde trace --format dxt log.iosonde | grep "rank: 4, hostname: node2$"
     '
