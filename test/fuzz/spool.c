@@ -4,9 +4,11 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct error error;
-    struct spool spool = {.view = spool_view_of(sys_allocate(size + 1), size)};
+    void *copy = sys_allocate(size + 1);
+    if (!copy)
+        return 0;
+    struct spool spool = {.view = spool_view_of(memcpy(copy, data, size), size)};
     struct merger *merger = merger_create();
-    memcpy((void *)spool.view.header, data, size);
     if (spool_parse(&spool, &error) && merger_add_spool(merger, &spool, "/nonexistent", &error))
         write_and_read_back(merger);
     merger_destroy(merger);

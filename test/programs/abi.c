@@ -85,7 +85,7 @@ static void check_names(void)
 #include "runtime/mpi/names.def"
 #undef FLAG
 #define FLAG(table, name, mpich, ...) \
-    REQUIRE(strcmp(#table, "ACCESS_MODES") || usual_mode(name) == (mpich));
+    REQUIRE(strcmp(#table, "ACCESS_MODES") != 0 || usual_mode(name) == (mpich));
 #include "runtime/mpi/names.def"
 }
 
