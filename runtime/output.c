@@ -1,5 +1,6 @@
 #include "runtime/output.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -7,7 +8,6 @@
 #include "common/output/collect.h"
 #include "common/spool/harvest.h"
 #include "common/sys.h"
-#include "common/text.h"
 #include "runtime/clock.h"
 #include "runtime/process.h"
 #include "runtime/store.h"
@@ -62,13 +62,11 @@ bool output_begin_session(enum earlier_log earlier)
 }
 
 /* Not setenv: a shell defines its own, and it is not ready this early. */
-static void export_session(void)
+static void export(char *assignment)
 {
-    static char assignment[SESSION_TEXT_SIZE];
-    session_describe(&output.session, &settings, assignment);
-    size_t count = 0;
+    size_t count = 0, name_size = strcspn(assignment, "=");
     for (; environ && environ[count]; count++) {
-        if (text_starts_with(environ[count], SESSION_VARIABLE "=")) {
+        if (!strncmp(environ[count], assignment, name_size + 1)) {
             environ[count] = assignment;
             return;
         }
@@ -80,6 +78,17 @@ static void export_session(void)
         variables[i] = environ[i];
     variables[count] = assignment;
     environ = variables;
+}
+
+static void export_session(void)
+{
+    static char assignment[SESSION_TEXT_SIZE], root[64];
+    session_describe(&output.session, &settings, assignment);
+    export(assignment);
+    if (output.session.root_pid && !secure_getenv(ROOT_VARIABLE)) {
+        snprintf(root, sizeof root, ROOT_VARIABLE "=%d", output.session.root_pid);
+        export(root);
+    }
 }
 
 /* Once for a job, by the process that has chosen its log. */
@@ -286,15 +295,8 @@ static void discard_trace(void)
     }
 }
 
-static void flush(bool is_exiting)
+static void write_counts(bool is_exiting)
 {
-    int saved_errno = errno;
-    if (!output.is_logging && setting_number(SET_TRACE))
-        discard_trace();
-    if (!output.is_logging || process_is_borrowed() || output.gathering_pid == process->pid)
-        return;
-    struct write_guard guard = write_guard_begin();
-    lock_take(&process->output_lock);
     if (is_exiting)
         spooling.session = 0; /* nobody would remove a later spool */
     if (is_exiting && process->is_active && (is_root() || getppid() == output.session.root_pid))
@@ -305,6 +307,19 @@ static void flush(bool is_exiting)
     else if (process->is_active)
         write_what_is_left(is_exiting);
     output.is_logging = !is_exiting;
+}
+
+static void flush(bool is_exiting)
+{
+    int saved_errno = errno;
+    if (!output.is_logging && setting_number(SET_TRACE))
+        discard_trace();
+    if (!output.is_logging || process_is_borrowed())
+        return;
+    struct write_guard guard = write_guard_begin();
+    lock_take(&process->output_lock);
+    if (output.gathering_pid != process->pid) /* or else MPI_Finalize is writing them */
+        write_counts(is_exiting);
     lock_release(&process->output_lock);
     write_guard_end(guard);
     errno = saved_errno;

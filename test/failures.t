@@ -106,6 +106,44 @@ test_expect_success 'a planted link is never followed, before the job or during 
     done
 '
 
+for mpi in "${MPIS[@]:0:1}"; do
+    test_expect_success 'nor is one to the pieces that a rank has from before MPI_Init' '
+        cd "$HERE" && compile_mpi $mpi job && afresh && echo precious >small/precious &&
+        cat >rank <<-EOF &&
+	log=log.\${PMI_RANK:-\$OMPI_COMM_WORLD_RANK}
+	exec $PRELOAD IOSONDE_LOG_FILE=\$log sh -c \\
+	    "test \$log = log.0 || ln -s small \$log.pieces; exec ../job.$mpi"
+	EOF
+        timeout 120 mpiexec.$mpi -n 2 sh rank &&
+        test "$(cat small/precious)" = precious && expect_counters log.0 all POSIX_BYTES_WRITTEN=3000
+    '
+done
+
+leave_a_spool() {
+    afresh && test_expect_code 137 env LD_PRELOAD="$LIBRARY" IOSONDE_NON_MPI=1 IOSONDE_LOG_FILE=log \
+        sh -c 'echo 1234 >last; kill -9 $$'
+}
+
+test_expect_success 'recover takes no spool that others can write to, or that has a second name' '
+    rm -f "$IOSONDE_SPOOL_DIR"/* && leave_a_spool && spool=$(echo "$IOSONDE_SPOOL_DIR"/*) &&
+    chmod o+w "$spool" && iosonde recover && test ! -e log && chmod o-w "$spool" &&
+    ln "$spool" "$IOSONDE_SPOOL_DIR/other" && iosonde recover && test ! -e log &&
+    rm "$IOSONDE_SPOOL_DIR/other" && iosonde recover && expect_counters log last POSIX_BYTES_WRITTEN=5
+'
+
+test_expect_success 'recover replaces no file that it cannot read as a log' '
+    leave_a_spool && echo precious >log &&
+    test_expect_code 1 iosonde recover && test "$(cat log)" = precious &&
+    rm log && iosonde recover && expect_counters log last POSIX_BYTES_WRITTEN=5
+'
+
+test_expect_success 'a relative spool directory serves processes that change theirs' '
+    afresh && mkdir other && test_expect_code 137 env IOSONDE_SPOOL_DIR=small iosonde run -o log -- \
+        bash -c "(echo 1 >first; cd other); cd other; sh -c \"echo 22 >last; kill -9 \\\$\\\$\"; exit" &&
+    expect_counters log first STDIO_BYTES_WRITTEN=2 &&
+    expect_counters log last POSIX_BYTES_WRITTEN=3 && rmdir small
+'
+
 AS_NOBODY="setpriv --reuid 65534 --regid 65534 --clear-groups"
 $AS_NOBODY true 2>/dev/null && test_set_prereq OTHER_USER
 

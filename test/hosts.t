@@ -32,12 +32,14 @@ exec ip netns exec "$NET-$host" unshare --uts --mount sh -c "hostname host$host 
 END
 chmod +x remote
 
+TRANSPORT=(--mca plm_rsh_no_tree_spawn 1 --mca routed direct --mca pml ob1 --mca btl "tcp,self"
+    --mca mpi_yield_when_idle 1 --mca rtc ^hwloc)
+
 # on_hosts [SETTING...] ./job.openmpi [WORD...]
 on_hosts() {
     rm -rf shared/logs/* ./*.iosonde &&
-        timeout 60 ip netns exec $NET mpiexec.openmpi --mca plm_rsh_agent remote \
-            --mca plm_rsh_no_tree_spawn 1 --mca routed direct --mca pml ob1 --mca btl tcp,self \
-            --mca mpi_yield_when_idle 1 --mca rtc ^hwloc --host 10.77.0.1,10.77.0.2,10.77.0.3 -n 3 \
+        timeout 60 ip netns exec $NET mpiexec.openmpi --mca plm_rsh_agent remote "${TRANSPORT[@]}" \
+            --host 10.77.0.1,10.77.0.2,10.77.0.3 -n 3 \
             env LD_PRELOAD="$LIBRARY" IOSONDE_LOG_FILE=shared/logs/log "$@"
 }
 
@@ -61,6 +63,17 @@ test_expect_success 'without a reduction, that host says where its part went' '
     iosonde summary shared/logs/log | grep "Nothing is known of 1 of the 3 ranks: 2" &&
     iosonde merge -o joined shared/logs/log host3-*.iosonde &&
     expect_counters joined all POSIX_BYTES_WRITTEN=6000
+'
+
+# Like ssh, `env -u` keeps the session from the other hosts.
+test_expect_success 'ranks that get the library but not the session of run wait for nobody' '
+    rm -rf shared/logs/* ./*.iosonde &&
+    sed "s/^exec/exec env -u IOSONDE_SESSION -u IOSONDE_NON_MPI -u OMPI_MCA_iosonde_root/" remote >forgetful &&
+    chmod +x forgetful &&
+    timeout 60 ip netns exec $NET iosonde run -o shared/logs/log -- mpiexec.openmpi \
+        --mca plm_rsh_agent forgetful "${TRANSPORT[@]}" --host 10.77.0.9,10.77.0.1 -n 2 ./job.openmpi &&
+    iosonde merge -o both shared/logs/log host1-*.iosonde &&
+    expect_counters both all POSIX_BYTES_WRITTEN=3000
 '
 
 test_expect_success 'after MPI_Abort each host recovers its own ranks, and the log names the missing' '

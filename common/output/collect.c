@@ -2,6 +2,7 @@
 
 #include <sys/file.h>
 
+#include "common/log/reader.h"
 #include "common/output/parts.h"
 #include "common/sys.h"
 #include "common/text.h"
@@ -94,10 +95,20 @@ static void add_piece(const char *path, const char *name, void *context)
                       path, strlen(path) + 1);
 }
 
+/* Only a file that can be read is replaced, since the new log must hold all that it did. */
+static bool is_own_log(const char *path)
+{
+    struct error error;
+    struct log_reader *reader = place_is_ours(path, S_IFREG) ? log_reader_open(path, &error) : NULL;
+    bool is_readable = reader;
+    log_reader_close(reader);
+    return is_readable;
+}
+
 static void add_log_if_new(struct collection *collection)
 {
     struct error error;
-    if (collection->folds && !collection->has_log && place_is_ours(collection->log, S_IFREG)) {
+    if (collection->folds && !collection->has_log && is_own_log(collection->log)) {
         collection->has_log = true;
         merger_add_log(collection->merger, collection->log, &error);
     }

@@ -1,4 +1,5 @@
 /* Reads the settings from their files and variables, and writes them back as a file. */
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -336,6 +337,22 @@ static unsigned enabled_layers(const struct settings *settings)
     return (unsigned)((DEFAULT_LAYERS | on->number) & ~off->number);
 }
 
+/* A process that changes its directory must still find its spool, or it would be counted twice. */
+static void anchor_spool_directory(struct settings *settings)
+{
+    const struct setting_value *held = &settings->value[SET_SPOOL_DIR];
+    struct buffer path = {0};
+    char *directory = *held->text == '/' ? NULL : buffer_reserve(&path, PATH_MAX);
+    if (directory && SYS(SYS_getcwd, directory, PATH_MAX) > 0) {
+        path.size = strlen(directory);
+        buffer_printf(&path, "/%s", held->text);
+        assign_text(&(struct source){settings, held->origin, held->source, 0}, SET_SPOOL_DIR,
+                    buffer_text(&path));
+        settings->had_relative_spool_directory = true;
+    }
+    buffer_free(&path);
+}
+
 void settings_load(struct settings *settings)
 {
     struct error error;
@@ -351,6 +368,7 @@ void settings_load(struct settings *settings)
     if (file && *file)
         read_file((struct source){settings, FROM_USER_FILE, file, 0}, SETTING_COUNT);
     read_environment(settings);
+    anchor_spool_directory(settings);
     settings->layers = enabled_layers(settings) & ~LEFT_OUT_LAYERS;
 }
 

@@ -69,6 +69,7 @@ struct settings {
     struct setting_value value[SETTING_COUNT];
     unsigned layers;        /* one bit for each layer that is on */
     struct buffer warnings; /* one line for each setting that was ignored */
+    bool had_relative_spool_directory;
     size_t storage_used;
     char storage[256 << 10];
 };

@@ -118,11 +118,21 @@ bool spool_parse(struct spool *spool, struct error *error)
     return spool->layout;
 }
 
+/* A spool says where to write. Another user may have filled a file that is open to them, or given
+ * one a second name. */
+static bool is_private(int fd)
+{
+    struct stat status = status_of(fd);
+    return !(status.st_mode & (S_IWGRP | S_IWOTH)) && status.st_nlink <= 1;
+}
+
 static bool load(struct spool *spool, const char *path, int (*get_bytes)(struct spool *, int),
                  struct error *error)
 {
     *spool = (struct spool){0};
-    int fd = spool_open_file(path, O_RDONLY), result = fd < 0 ? fd : get_bytes(spool, fd);
+    int fd = spool_open_file(path, O_RDONLY), result = fd;
+    if (fd >= 0)
+        result = is_private(fd) ? get_bytes(spool, fd) : -EPERM;
     sys_close(fd);
     if (result)
         return error_set(error, "%s", strerrordesc_np(-result));

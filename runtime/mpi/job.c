@@ -26,7 +26,8 @@ static bool all_ranks_can_take_part(void)
 {
     bool spans_nodes =
         LAUNCHER_SAYS(0, "OMPI_COMM_WORLD_LOCAL_SIZE") < LAUNCHER_SAYS(0, "OMPI_COMM_WORLD_SIZE");
-    bool is_under_root = output.session.root_pid && output.session.root_pid != process->pid;
+    uint64_t own_pid = (uint64_t)process->pid;
+    bool is_under_root = LAUNCHER_SAYS(own_pid, ROOT_VARIABLE) != own_pid;
     return !launcher_has_several_programs() && !(spans_nodes && is_under_root);
 }
 
@@ -99,10 +100,11 @@ static void adopt_first_rank_session(int rank)
         !rank)
         return;
     if (output.session.root_pid == process->pid && first.id &&
-        strcmp(first.place.path, output.session.place.path) != 0 &&
-        !sys_list(place_beside(draft.path, output.session.place.path, PIECES_SUFFIX), move_piece,
-                  first.place.path))
-        SYS(SYS_unlinkat, AT_FDCWD, draft.path, AT_REMOVEDIR);
+        strcmp(first.place.path, output.session.place.path) != 0) {
+        place_list_pieces(output.session.place.path, move_piece, first.place.path);
+        SYS(SYS_unlinkat, AT_FDCWD,
+            place_beside(draft.path, output.session.place.path, PIECES_SUFFIX), AT_REMOVEDIR);
+    }
     output.session = first;
     output.writer_pid = 0;
 }
