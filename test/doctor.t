@@ -27,7 +27,7 @@ test_expect_success 'a sound installation: alignments, and the last logs' '
     grep -A 1 "$HERE/second.iosonde" report | grep "$HERE/first.iosonde"
 '
 
-test_expect_success STATIC_LIBC 'a static program, unless it has the runtime' '
+test_expect_success STATIC_LIBC,UNSANITIZED 'a static program, unless it has the runtime' '
     cc -static empty.c -o static &&
     diagnoses "static program" iosonde-cc-static iosonde doctor -- env A=1 ./static &&
     "$BUILD/share/iosonde/with-iosonde" cc -static -s empty.c -o linked &&

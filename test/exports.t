@@ -9,7 +9,7 @@ exports_of() {
     nm -D --defined-only "$1" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort -u
 }
 
-test_expect_success 'it needs libc alone' '
+test_expect_success UNSANITIZED 'it needs libc alone' '
     readelf -d "$LIBRARY" | grep NEEDED | grep -v ld-linux >needed &&
     test "$(wc -l <needed)" = 1 && grep -F "[libc.so.6]" needed
 '

@@ -41,7 +41,8 @@ done
 
 [ "$(id -u)" != 0 ] || test_set_prereq ROOT
 unshare --mount mount -t tmpfs none /mnt 2>/dev/null && test_set_prereq MOUNT
-# maint/sanitize sets it. A sanitizer needs a large stack, address space, and its own allocator.
+# maint/sanitize sets it. A sanitizer needs a large stack, address space, its own allocator, and its
+# shared library, which a static link cannot have.
 [ -n "${SANITIZER:-}" ] || test_set_prereq UNSANITIZED
 
 # compile_with_common FILE OUTPUT: builds a program that uses the build tree's common/

@@ -61,26 +61,26 @@ test_expect_success MPICH,GXX,GFORTRAN 'MPICH: the C++ and Fortran profiles, fro
     counts_are_right mpiexec.mpich ./f
 '
 
-test_expect_success STATIC_MPICH 'MPICH: the static C profile, also under a preloaded runtime' '
+test_expect_success STATIC_MPICH,UNSANITIZED 'MPICH: the static C profile, also under a preloaded runtime' '
     mpicc.mpich -profile="$PROFILES/iosonde-cc-static" -static-mpi work.o -o c 2>errors &&
     test_must_be_empty errors && needs_no_mpi_or_runtime c &&
     counts_are_right mpiexec.mpich ./c &&
     counts_are_right mpiexec.mpich env LD_PRELOAD="$LIBRARY" ./c
 '
 
-test_expect_success STATIC_MPICH,GXX,GFORTRAN 'MPICH: the static C++ and Fortran profiles' '
+test_expect_success STATIC_MPICH,GXX,GFORTRAN,UNSANITIZED 'MPICH: the static C++ and Fortran profiles' '
     mpicxx.mpich -profile="$PROFILES/iosonde-cxx-static" -static-mpi -x c++ "$WORK.c" -x none -o cxx &&
     counts_are_right mpiexec.mpich ./cxx &&
     mpif90.mpich -profile="$PROFILES/iosonde-f-static" -static-mpi -DMODULE "$WORK.F90" -o f &&
     needs_no_mpi_or_runtime f && counts_are_right mpiexec.mpich ./f
 '
 
-test_expect_success MPICH,NETCDF 'NetCDF is caught, though it comes before the libraries of a profile' '
+test_expect_success MPICH,NETCDF,UNSANITIZED 'NetCDF is caught, though it comes before the libraries of a profile' '
     catches NETCDF_VAR mpicc.mpich -profile="$PROFILES/iosonde-cc" -DNETCDF -lnetcdf &&
     catches NETCDF_VAR mpicc.mpich -profile="$PROFILES/iosonde-cc-static" -static-mpi -DNETCDF -lnetcdf
 '
 
-test_expect_success STATIC_MPICH,HDF5 'so is HDF5, shared or static, with its callbacks' '
+test_expect_success STATIC_MPICH,HDF5,UNSANITIZED 'so is HDF5, shared or static, with its callbacks' '
     hdf5="-DHDF5 -I/usr/include/hdf5/mpich" &&
     catches H5D mpicc.mpich -profile="$PROFILES/iosonde-cc" $hdf5 -lhdf5_mpich &&
     catches H5D mpicc.mpich -profile="$PROFILES/iosonde-cc-static" -static-mpi $hdf5 \
@@ -88,13 +88,13 @@ test_expect_success STATIC_MPICH,HDF5 'so is HDF5, shared or static, with its ca
     expect_counters variable.iosonde "format:*v" H5D_READS=1 H5D_OPENS=2
 '
 
-test_expect_success OPENMPI,PNETCDF 'PnetCDF is caught, shared or static' '
+test_expect_success OPENMPI,PNETCDF,UNSANITIZED 'PnetCDF is caught, shared or static' '
     OMPI_CC="$WITH gcc" catches PNETCDF_VAR mpicc.openmpi -lpnetcdf &&
     OMPI_CC="$WITH --static-libraries gcc" catches PNETCDF_VAR mpicc.openmpi -l:libpnetcdf.a &&
     expect_counters variable.iosonde format MPIIO_INDEP_OPENS=1
 '
 
-test_expect_success MPICH 'a profile changes no answer of a configure test' '
+test_expect_success MPICH,UNSANITIZED 'a profile changes no answer of a configure test' '
     CHOSEN=$PROFILES/iosonde-cc same_answers mpicc.mpich &&
     CHOSEN=$PROFILES/iosonde-cc-static same_answers mpicc.mpich &&
     ! MPICC_PROFILE=$PROFILES/iosonde-cc links H5Fopen mpicc.mpich &&
@@ -133,18 +133,18 @@ test_expect_success PKG_CONFIG 'pkg-config' '
     test "$(counter linked.iosonde STDIO_BYTES_WRITTEN)" -gt 0
 '
 
-test_expect_success PKG_CONFIG,STATIC_LIBC 'a static program gives the counts of a preloaded one' '
+test_expect_success PKG_CONFIG,STATIC_LIBC,UNSANITIZED 'a static program gives the counts of a preloaded one' '
     compile stdio_calls -static $(pkg-config --static --libs iosonde) &&
     for scenario in inlined lines moved both; do knows stdio_calls $scenario || return 1; done
 '
 
-test_expect_success STATIC_LIBC,GFORTRAN "so does static Fortran, whose I/O is a library's" '
+test_expect_success STATIC_LIBC,GFORTRAN,UNSANITIZED "so does static Fortran, whose I/O is a library's" '
     echo "open(9, file=\"text\"); write(9, \"(a)\") \"12345\"; end" >text.f90 &&
     "$WITH" gfortran -static text.f90 -o text-writer && profile ../text-writer &&
     expect_counters log.iosonde text POSIX_BYTES_WRITTEN=6
 '
 
-test_expect_success STATIC_LIBC 'a static program without MPI leaves nothing, and needs no loader' '
+test_expect_success STATIC_LIBC,UNSANITIZED 'a static program without MPI leaves nothing, and needs no loader' '
     "$WITH" cc -static empty.c -o quiet 2>errors && test_must_be_empty errors &&
     ! readelf -l quiet | grep INTERP && mkdir none && (cd none && ../quiet) && rmdir none
 '

@@ -95,8 +95,8 @@ test_expect_success 'the command starts with the signals as they were' '
 '
 
 test_expect_success "the user's own LD_PRELOAD stays, and comes first" '
-    LD_PRELOAD=libm.so.6 iosonde run -o preload.iosonde -- printenv LD_PRELOAD >found &&
-    grep -x "libm.so.6:/.*/libiosonde.so" found
+    LD_PRELOAD=libdl.so.2 iosonde run -o preload.iosonde -- printenv LD_PRELOAD >found &&
+    grep -x "libdl.so.2:/.*/libiosonde.so" found
 '
 
 for mpi in "${MPIS[@]}"; do
