@@ -8,7 +8,7 @@ installed() {
     PATH=$PATH:/sbin ldconfig -p | awk -v name="$1" '$1 == name { print $NF; exit }' | grep .
 }
 
-test_expect_success 'the programs build' 'compile harm && compile workloads'
+test_expect_success 'the programs build' 'compile harm $SANITIZE && compile workloads'
 
 test_expect_success 'longjmp out of a signal handler' '
     for trace in 0 1; do

@@ -3,11 +3,7 @@ test_description='threads that are brief, cancelled, or still busy at exit'
 # shellcheck source=test/serial.sh
 . "$(dirname "$0")/serial.sh"
 
-# A sanitizer must see each thread start: ASan then clears what a cancelled one left on the stack.
-[ "${SANITIZER:-}" != libasan.so ] || flags=-fsanitize=address
-[ "${SANITIZER:-}" != libtsan.so ] || flags=-fsanitize=thread
-
-test_expect_success 'the programs build' 'compile harm $flags && compile workloads $flags'
+test_expect_success 'the programs build' 'compile harm $SANITIZE && compile workloads $SANITIZE'
 
 test_expect_success '10,000 short-lived threads' 'knows harm brief'
 
