@@ -53,7 +53,9 @@ void heat_spread(struct thread *thread, enum layer layer, enum direction directi
         lane_note_loss();
         return;
     }
-    thread->held.store->header->scale.ns_per_tick = scale.ns_per_tick; /* in case of a kill */
+    /* In case of a kill. */
+    __atomic_store(&thread->held.store->header->scale.ns_per_tick, &scale.ns_per_tick,
+                   __ATOMIC_RELAXED);
     scale.origin_ns = heat->origin_ns;
     uint64_t start_ns = scale_moment(&scale, start), end_ns = scale_moment(&scale, end);
     while (end_ns / (HEAT_BASE_NS << heat->level) - heat->first_bin >= HEAT_BINS)

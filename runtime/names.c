@@ -50,7 +50,11 @@ static struct lookup lookup_for(const struct call *call)
 static uint64_t end_of_trust(const struct lookup *lookup)
 {
     const struct store *store = lookup->thread->held.store;
-    double ns_per_tick = store ? store->header->scale.ns_per_tick : clock_calibrate().ns_per_tick;
+    double ns_per_tick;
+    if (store)
+        __atomic_load(&store->header->scale.ns_per_tick, &ns_per_tick, __ATOMIC_RELAXED);
+    else
+        ns_per_tick = clock_calibrate().ns_per_tick;
     return lookup->now + (uint64_t)(TRUST_NS / ns_per_tick);
 }
 
