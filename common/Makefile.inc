@@ -59,6 +59,7 @@ common_libcommon_a_SOURCES = \
 	common/ranges.c \
 	common/ranges.h \
 	common/sys.c \
+	common/ordering.h \
 	common/sys.h \
 	common/text.c \
 	common/text.h \

@@ -12,12 +12,16 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include "common/ordering.h"
+
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23 /* only a hint here, so older kernels may refuse it */
 #endif
 
 static inline long sys_call(long number, long a, long b, long c, long d, long e, long f)
 {
+    if (number == SYS_munmap || number == SYS_mremap)
+        NOTE_RELEASED(ADDRESS_SPACE);
 #ifdef __x86_64__
     register long r10 __asm__("r10") = d;
     register long r8 __asm__("r8") = e;
@@ -81,6 +85,7 @@ static inline int sys_getpid(void)
 
 static inline void *sys_mapping(long result)
 {
+    NOTE_ACQUIRED(ADDRESS_SPACE);
     return result < 0 && result > -4096 ? NULL : (void *)result;
 }
 

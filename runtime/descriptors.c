@@ -1,5 +1,6 @@
 #include "runtime/descriptors.h"
 
+#include "common/ordering.h"
 #include "common/sys.h"
 #include "runtime/names.h"
 
@@ -34,6 +35,7 @@ static struct descriptor *descriptor_slot(int fd)
 static void set(struct descriptor *descriptor, enum descriptor_state state,
                 const struct spool_file *file, bool asks_kernel, bool appends)
 {
+    NOTE_ACQUIRED(descriptor); /* the kernel gives a number out only after it has been closed */
     descriptor->file = file;
     descriptor->offset = 0;
     descriptor->generation = 0;
@@ -118,6 +120,7 @@ const struct spool_file *descriptor_forget(int fd)
         return NULL;
     const struct spool_file *file = descriptor->file;
     set(descriptor, DESCRIPTOR_UNKNOWN, NULL, true, false);
+    NOTE_RELEASED(descriptor);
     return file;
 }
 

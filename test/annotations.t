@@ -131,7 +131,7 @@ test_expect_success 'misuse is counted and reported' '
 
 test_expect_success 'a million names take bounded memory' '
     scenario many_names && has_notices folded-names &&
-    test "$(counter log USER_MAX_MEMORY)" -lt 16000000
+    { ! test_have_prereq UNSANITIZED || test "$(counter log USER_MAX_MEMORY)" -lt 16000000; }
 '
 
 test_expect_success 'each thread has its own regions, which end with it' '

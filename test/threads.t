@@ -13,6 +13,10 @@ test_expect_success 'threads that share descriptors and streams' '
     profile ../workloads threads && answers_hold
 '
 
+test_expect_success 'the same with a trace, and threads that wait together' '
+    knows workloads threads && knows workloads waiting
+'
+
 test_expect_success 'threads that go on with their I/O during exit' '
     for trace in 0 1 0 1; do
         IOSONDE_TRACE=$trace profile ../harm exit && answers_hold && no_spools_are_left || return 1

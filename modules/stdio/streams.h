@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <sys/single_threaded.h>
 
+#include "common/ordering.h"
 #include "runtime/descriptors.h"
 #include "runtime/transfer.h"
 
@@ -50,14 +51,18 @@ ALWAYS_INLINE void stream_lock(struct stream_use *use, FILE *stream, bool locks)
 {
     use->stream = stream;
     use->is_locked = locks && !__libc_single_threaded && !(stream->_flags & _IO_USER_LOCK);
-    if (use->is_locked)
+    if (use->is_locked) {
         flockfile(stream);
+        NOTE_ACQUIRED(stream);
+    }
 }
 
 ALWAYS_INLINE void stream_unlock(const struct stream_use *use)
 {
-    if (use->is_locked)
+    if (use->is_locked) {
+        NOTE_RELEASED(use->stream);
         funlockfile(use->stream);
+    }
 }
 
 ALWAYS_INLINE const char *stream_pointer(const FILE *stream, enum direction direction)
