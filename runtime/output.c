@@ -302,6 +302,8 @@ static void write_counts(bool is_exiting)
     if (is_exiting && process->is_active && (is_root() || getppid() == output.session.root_pid))
         store_current(); /* the command itself counts as a process even if it did no I/O */
     finish_counting();
+    if (is_exiting)
+        trace_hold(HELD_BY_RANK, true); /* other threads would spill while this one writes */
     if (is_exiting && is_root())
         collect_session();
     else if (process->is_active)
