@@ -162,7 +162,8 @@ static struct merger *harvest_retired(enum merge_scope scope, bool counts_proces
                       &merger->records, &merger->job.figures);
         trace_sources_add_spool(&merger->traces, view, settings.value[SET_SPOOL_DIR].text,
                                 &merger->job.figures);
-        process->is_counted |= counts_process;
+        if (counts_process)
+            __atomic_store_n(&process->is_counted, true, __ATOMIC_RELAXED);
     }
     process->start_ns = merger->job.figures.value[JOB_END];
     return merger;

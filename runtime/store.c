@@ -204,12 +204,13 @@ static struct store *create_store(void)
         sys_release(store, sizeof *store);
         return NULL;
     }
+    bool is_counted = __atomic_load_n(&process->is_counted, __ATOMIC_RELAXED);
     *store->header = (struct spool_header){.magic = SPOOL_MAGIC,
                                            .pid = process->pid,
                                            .rank = spooling.rank,
                                            .layers = settings.layers,
                                            .keeps_ranks = setting_number(SET_KEEP_RANKS),
-                                           .continues = process->is_counted,
+                                           .continues = is_counted,
                                            .scale = clock_calibrate(),
                                            .used = in_pages(sizeof *store->header)};
     store->number = ++stores;
