@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/log/builtin.h"
 #include "common/sys.h"
 
 enum { RECORDS_CHUNK_SIZE = 256 << 10 };
@@ -47,6 +48,22 @@ static void emit(struct log_writer *writer, struct chunk_header header, const st
     log_writer_forward(writer, &writer->chunk);
 }
 
+static void emit_schema(struct log_writer *writer, const struct buffer *text)
+{
+    struct chunk_header header = {.kind = CHUNK_SCHEMA, .codec = writer->codec};
+    if (writer->codec != CODEC_ZLIB || text->size != builtin_logged_size ||
+        memcmp(text->data, builtin_schema, text->size) != 0) {
+        emit(writer, header, text);
+        return;
+    }
+    header.raw_size = (uint32_t)text->size;
+    writer->chunk.size = 0;
+    if (buffer_append(&writer->chunk, &header, sizeof header) &&
+        buffer_append(&writer->chunk, builtin_packed_schema, builtin_packed_size))
+        chunk_seal(header, &writer->chunk);
+    log_writer_forward(writer, &writer->chunk);
+}
+
 void log_writer_begin(struct log_writer *writer, int fd, const struct job *job,
                       const struct schema *schema)
 {
@@ -60,8 +77,7 @@ void log_writer_begin(struct log_writer *writer, int fd, const struct job *job,
     emit(writer, (struct chunk_header){.kind = CHUNK_JOB, .codec = writer->codec},
          &writer->pending);
     writer->pending.size = 0;
-    emit(writer, (struct chunk_header){.kind = CHUNK_SCHEMA, .codec = writer->codec},
-         schema ? &schema->source : &writer->pending);
+    emit_schema(writer, schema ? &schema->source : &writer->pending);
 }
 
 static void flush_records(struct log_writer *writer)

@@ -1,6 +1,7 @@
 """Writes the counter tables as C structs, as the schema's text, and as a manual page."""
 
 import json
+import zlib
 
 from .counters import Group, Module, Row, Tables
 
@@ -62,12 +63,19 @@ def schema_lines(tables: Tables) -> list[list[str]]:
 
 def schema(tables: Tables) -> str:
     text = "".join("\n    " + json.dumps("\t".join(line) + "\n") for line in schema_lines(tables))
+    logged = "".join("\t".join(line) + "\n" for line in schema_lines(tables) if line[0] != "field")
+    packed = ",".join(map(str, zlib.compress(logged.encode(), 9)))
     counts = ", ".join(str(max(group.end for group in module.groups)) for module in tables.modules)
     return f"""#include "common/log/builtin.h"
 
 const char builtin_schema[] ={text};
 
 const size_t builtin_schema_size = sizeof builtin_schema - 1;
+
+const unsigned char builtin_packed_schema[] = {{{packed}}};
+
+const size_t builtin_packed_size = sizeof builtin_packed_schema;
+const size_t builtin_logged_size = {len(logged.encode())};
 
 const uint8_t module_group_counts[] = {{{counts}}};
 """

@@ -95,10 +95,11 @@ def ends(bench):
     """MPI's own start varies by far more than is added, so this takes many pairs of runs."""
     variables = [f"{name}={value}" for name, value in bench.ours.environment().items()]
     launch, idle = [MPIEXEC, "-n", "2", "env"], bench.program("idle")
-    added = [
-        figures([*launch, *variables, idle])["ends_ms"] - figures([*launch, idle])["ends_ms"]
-        for _ in range(200)
-    ]
+    added = []
+    for _ in range(200):
+        bench.ours.log.unlink(missing_ok=True)
+        with_library = figures([*launch, *variables, idle])["ends_ms"]
+        added.append(with_library - figures([*launch, idle])["ends_ms"])
     yield Row("MPI_Init and MPI_Finalize, two ranks: ms added", statistics.median(added), most=2)
 
 
