@@ -21,7 +21,7 @@ static inline void check_at(int holds, const char *text, int line)
     }
 }
 
-static int answers_fd = 1;
+static int answers_fd __attribute__((unused)) = 1;
 
 #define EXPECT(name, format, ...) dprintf(answers_fd, "*/%s " format "\n", name, ##__VA_ARGS__)
 
