@@ -112,7 +112,7 @@ static const struct spool_file *fold(const struct lookup *lookup, const char *pa
 static struct mount *leave_bind_mount(struct lookup *lookup, struct mount *mount)
 {
     struct path_buffers *paths = lookup->paths;
-    size_t size = mount ? mount_original_path(mount, paths->resolved, paths->rest, PATH_MAX) : 0;
+    size_t size = mount_original_path(mount, paths->resolved, paths->rest, PATH_MAX);
     if (!size || filter_system_directory(paths->rest))
         return mount;
     memcpy(paths->resolved, paths->rest, size + 1);
@@ -149,8 +149,8 @@ static void remember_directory(const struct lookup *lookup, struct spool_file *k
         struct mount *mount = mount_find(path, lookup->size, lookup->now);
         /* Without the block size: the program may never use this file system itself. */
         struct file_name name = describe(path, lookup->size, NULL);
-        name.fs_type = mount ? mount->fs_type : "";
-        name.mount_size = mount ? mount->size : 0;
+        name.fs_type = mount->fs_type;
+        name.mount_size = mount->size;
         known = file_add(lookup->thread, &name, FOR_FILE);
     }
     if (known)

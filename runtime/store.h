@@ -35,11 +35,6 @@ struct store *store_current(void);
 /* Zeroed memory, whole pages of it, or NULL. */
 void *store_take(struct store *store, size_t size);
 
-static inline bool store_holds(const struct store *store, const void *address)
-{
-    return store && (uintptr_t)address - (uintptr_t)store->header < store->capacity;
-}
-
 /* In a forked child: what it writes to its parent's store stays private, and it takes no more. */
 void store_disown(struct store *store);
 
