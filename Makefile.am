@@ -24,6 +24,7 @@ include modules/user/Makefile.inc
 include maint/Makefile.inc
 include link/Makefile.inc
 include site/Makefile.inc
+include reader/Makefile.inc
 include util/Makefile.inc
 include util/report/Makefile.inc
 include doc/Makefile.inc

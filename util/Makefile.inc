@@ -1,8 +1,6 @@
 bin_PROGRAMS = bin/iosonde
-bin_iosonde_LDADD = common/libcommon.a $(ZLIB_LIBS)
+bin_iosonde_LDADD = reader/libreader.a common/libcommon.a $(ZLIB_LIBS)
 bin_iosonde_SOURCES = \
-	util/analysis/event_names.c \
-	util/analysis/event_names.h \
 	util/analysis/findings.c \
 	util/analysis/findings.h \
 	util/analysis/findings_calls.c \
@@ -15,16 +13,10 @@ bin_iosonde_SOURCES = \
 	util/analysis/findings_words.c \
 	util/analysis/communication.c \
 	util/analysis/communication.h \
-	util/analysis/gaps.c \
-	util/analysis/gaps.h \
-	util/analysis/heat.c \
-	util/analysis/heat.h \
 	util/analysis/profile.c \
 	util/analysis/profile.h \
 	util/analysis/regions.c \
 	util/analysis/regions.h \
-	util/analysis/values.c \
-	util/analysis/values.h \
 	util/child.c \
 	util/child.h \
 	util/command.c \
@@ -47,10 +39,6 @@ bin_iosonde_SOURCES = \
 	util/doctor/verdict.c \
 	util/encode.c \
 	util/encode.h \
-	util/filter.c \
-	util/filter.h \
-	util/input.c \
-	util/input.h \
 	util/job_comments.c \
 	util/job_comments.h \
 	util/json.c \
@@ -68,11 +56,8 @@ bin_iosonde_SOURCES = \
 	util/summary_text.c \
 	util/table.c \
 	util/table.h \
-	util/trace/arguments.c \
-	util/trace/arguments.h \
 	util/trace/dxt.c \
 	util/trace/formats.h \
 	util/trace/lines.c \
 	util/trace/recorder.c \
-	util/trace/stream.c \
-	util/trace/stream.h
+	reader/stream.h

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "util/analysis/gaps.h"
+#include "reader/gaps.h"
 #include "util/encode.h"
 #include "util/print.h"
 

@@ -1,5 +1,5 @@
 /* Sharing a heat map's bins out into the spans of a job. */
-#include "util/analysis/heat.c" // NOLINT(bugprone-suspicious-include)
+#include "reader/heat.c" // NOLINT(bugprone-suspicious-include)
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef IOSONDE_COMMUNICATION_H
 #define IOSONDE_COMMUNICATION_H
 
-#include "util/input.h"
+#include "reader/input.h"
 
 struct function_cost {
     char name[64];

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "reader/stream.h"
 #include "util/print.h"
 #include "util/progress.h"
-#include "util/trace/stream.h"
 
 enum side { SENDING, RECEIVING };
 

@@ -5,7 +5,7 @@
 #define IOSONDE_MESSAGES_H
 
 #include "common/trace/decoder.h"
-#include "util/input.h"
+#include "reader/input.h"
 
 /* The numbers that the caller gave the two events. */
 struct message {

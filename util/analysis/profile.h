@@ -3,9 +3,9 @@
 #define IOSONDE_PROFILE_H
 
 #include "common/index.h"
+#include "reader/gaps.h"
 #include "util/analysis/communication.h"
 #include "util/analysis/findings.h"
-#include "util/analysis/gaps.h"
 #include "util/analysis/regions.h"
 
 /* Times are nanoseconds, summed over ranks and threads. */

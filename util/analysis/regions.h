@@ -2,8 +2,8 @@
 #ifndef IOSONDE_REGIONS_H
 #define IOSONDE_REGIONS_H
 
-#include "util/analysis/event_names.h"
-#include "util/input.h"
+#include "reader/event_names.h"
+#include "reader/input.h"
 
 /* Summed over ranks and threads. Times are nanoseconds. */
 struct region_cost {

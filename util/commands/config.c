@@ -1,6 +1,6 @@
 /* iosonde config: each setting, with its value and origin. */
+#include "reader/input.h"
 #include "util/command.h"
-#include "util/input.h"
 #include "util/own_settings.h"
 #include "util/print.h"
 

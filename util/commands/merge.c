@@ -3,8 +3,8 @@
 
 #include "common/output/collect.h"
 #include "common/sys.h"
+#include "reader/input.h"
 #include "util/command.h"
-#include "util/input.h"
 #include "util/own_settings.h"
 #include "util/print.h"
 

@@ -1,8 +1,8 @@
 /* iosonde parse: every counter of every record. */
 #include <inttypes.h>
 
+#include "reader/values.h"
 #include "util/analysis/profile.h"
-#include "util/analysis/values.h"
 #include "util/command.h"
 #include "util/encode.h"
 #include "util/job_comments.h"

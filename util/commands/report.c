@@ -1,4 +1,5 @@
 /* iosonde report: the job summary and the timeline, as one HTML file. */
+#include "reader/arguments.h"
 #include "util/command.h"
 #include "util/json.h"
 #include "util/print.h"
@@ -9,7 +10,6 @@
 #include "util/report/timeline.h"
 #include "util/report/totals.h"
 #include "util/summary.h"
-#include "util/trace/arguments.h"
 
 #define LOG_SUFFIX ".iosonde"
 

@@ -1,8 +1,8 @@
 /* iosonde trace: every traced call, in time order. */
-#include "util/analysis/gaps.h"
+#include "reader/arguments.h"
+#include "reader/gaps.h"
 #include "util/command.h"
 #include "util/print.h"
-#include "util/trace/arguments.h"
 #include "util/trace/formats.h"
 
 enum format { TEXT, CSV, JSONL, DXT, RECORDER };

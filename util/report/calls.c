@@ -1,8 +1,8 @@
 #include "util/report/calls.h"
 
 #include "common/log/varint.h"
+#include "reader/arguments.h"
 #include "util/print.h"
-#include "util/trace/arguments.h"
 
 void part_add(struct buffer *part, uint64_t number)
 {

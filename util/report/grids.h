@@ -2,7 +2,7 @@
 #ifndef IOSONDE_REPORT_GRIDS_H
 #define IOSONDE_REPORT_GRIDS_H
 
-#include "util/analysis/heat.h"
+#include "reader/heat.h"
 #include "util/report/ranks.h"
 
 enum { MATRICES = 5 };

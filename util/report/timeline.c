@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "common/hash.h"
+#include "reader/arguments.h"
+#include "reader/stream.h"
 #include "util/analysis/messages.h"
 #include "util/json.h"
 #include "util/print.h"
@@ -12,8 +14,6 @@
 #include "util/report/page.h"
 #include "util/report/ranks.h"
 #include "util/report/samples.h"
-#include "util/trace/arguments.h"
-#include "util/trace/stream.h"
 
 enum { MOST_CALLS = 300000, MOST_TEXT_BYTES = 40 << 20, MOST_NAMED_KINDS = 200, KIND_SIZE = 400 };
 

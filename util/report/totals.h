@@ -2,9 +2,9 @@
 #ifndef IOSONDE_REPORT_TOTALS_H
 #define IOSONDE_REPORT_TOTALS_H
 
-#include "util/analysis/event_names.h"
-#include "util/analysis/values.h"
-#include "util/input.h"
+#include "reader/event_names.h"
+#include "reader/input.h"
+#include "reader/values.h"
 
 /* A zeroed one is empty. */
 struct totals {

@@ -2,7 +2,7 @@
 #ifndef IOSONDE_TRACE_FORMATS_H
 #define IOSONDE_TRACE_FORMATS_H
 
-#include "util/trace/stream.h"
+#include "reader/stream.h"
 
 struct trace_output {
     struct stream *stream;

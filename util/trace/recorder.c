@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "reader/arguments.h"
 #include "util/encode.h"
 #include "util/print.h"
-#include "util/trace/arguments.h"
 #include "util/trace/formats.h"
 
 enum { DECIMALS = 7 };

@@ -1,4 +1,4 @@
-#include "util/analysis/gaps.h"
+#include "reader/gaps.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "util/trace/arguments.h"
+#include "reader/arguments.h"
 
 #include <inttypes.h>
 #include <math.h>

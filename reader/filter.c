@@ -1,4 +1,4 @@
-#include "util/filter.h"
+#include "reader/filter.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "common/log/reader.h"
 #include "common/output/merger.h"
-#include "util/filter.h"
+#include "reader/filter.h"
 
 struct input {
     const char *path;

@@ -3,7 +3,7 @@
 #define IOSONDE_VALUES_H
 
 #include "common/log/spread.h"
-#include "util/analysis/heat.h"
+#include "reader/heat.h"
 
 struct value {
     const char *name, *number; /* neither ends in NUL */

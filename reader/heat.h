@@ -1,6 +1,6 @@
 /* A heat map's bytes, shared out into equal spans of the job's time. */
-#ifndef IOSONDE_ANALYSIS_HEAT_H
-#define IOSONDE_ANALYSIS_HEAT_H
+#ifndef IOSONDE_HEAT_H
+#define IOSONDE_HEAT_H
 
 #include "common/log/counters.h"
 #include "common/log/job.h"

@@ -1,4 +1,4 @@
-#include "util/analysis/heat.h"
+#include "reader/heat.h"
 
 #include "common/spool/layout.h"
 

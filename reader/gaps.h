@@ -2,8 +2,8 @@
 #ifndef IOSONDE_GAPS_H
 #define IOSONDE_GAPS_H
 
-#include "util/analysis/event_names.h"
-#include "util/input.h"
+#include "reader/event_names.h"
+#include "reader/input.h"
 
 enum gap {
     GAP_OVERFLOW,

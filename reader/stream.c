@@ -1,4 +1,4 @@
-#include "util/trace/stream.h"
+#include "reader/stream.h"
 
 #include <stdlib.h>
 

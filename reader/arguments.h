@@ -1,9 +1,9 @@
 /* A traced call's result and arguments, as each format spells them. */
-#ifndef IOSONDE_TRACE_ARGUMENTS_H
-#define IOSONDE_TRACE_ARGUMENTS_H
+#ifndef IOSONDE_ARGUMENTS_H
+#define IOSONDE_ARGUMENTS_H
 
 #include "common/trace/decoder.h"
-#include "util/analysis/event_names.h"
+#include "reader/event_names.h"
 
 /* For events that have only the id of their name. */
 extern struct event_names annotation_names;

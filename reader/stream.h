@@ -1,10 +1,10 @@
 /* A log's events in the order that they began. Only the chunks that span the present moment are in
  * memory, and a chunk outside the filter is never read. */
-#ifndef IOSONDE_TRACE_STREAM_H
-#define IOSONDE_TRACE_STREAM_H
+#ifndef IOSONDE_STREAM_H
+#define IOSONDE_STREAM_H
 
 #include "common/trace/decoder.h"
-#include "util/input.h"
+#include "reader/input.h"
 
 struct stream;
 

@@ -1,4 +1,4 @@
-#include "util/input.h"
+#include "reader/input.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

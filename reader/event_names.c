@@ -1,4 +1,4 @@
-#include "util/analysis/event_names.h"
+#include "reader/event_names.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "util/analysis/values.h"
+#include "reader/values.h"
 
 #include <stdio.h>
 
