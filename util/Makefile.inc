@@ -59,5 +59,7 @@ bin_iosonde_SOURCES = \
 	util/trace/dxt.c \
 	util/trace/formats.h \
 	util/trace/lines.c \
+	util/trace/notices.c \
+	util/trace/notices.h \
 	util/trace/recorder.c \
 	reader/stream.h

@@ -1,6 +1,7 @@
 /* The table of options, which all subcommands draw on. */
 #include "util/command.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -97,6 +98,10 @@ static bool parse_from(struct request *request, const char *value, struct error 
 
 static bool parse_to(struct request *request, const char *value, struct error *error)
 {
+    if (request->command->converts && isalpha((unsigned char)*value)) {
+        request->given |= BIT(OPTION_FORMAT);
+        return parse_format(request, value, error);
+    }
     request->filter.has_end = true;
     return parse_seconds(value, &request->filter.to_ns, error);
 }
@@ -190,6 +195,10 @@ bool request_parse(struct request *request, int count, char **words, struct erro
         return true;
     if (request->filter.has_end && request->filter.to_ns < request->filter.from_ns)
         return error_set(error, "--to is before --from");
+    if (command->converts && !request_has(request, OPTION_FORMAT))
+        return error_set(error, "--to FORMAT is missing: use %s", format_names(command));
+    if (command->converts && !request->output)
+        return error_set(error, "-o PATH is missing");
     if (request->operand_count < command->least_operands)
         return error_set(error, "%s is missing", command->operands);
     return request->operand_count <= command->most_operands ||
@@ -211,6 +220,8 @@ void command_print_help(const struct command *command)
     print("Usage: iosonde %s %s%s%s\n\n%s\n\nOptions:\n", command->name,
           command->options ? "[OPTION...] " : "", command->runs_operands ? "-- " : "",
           command->operands, command->details);
+    if (command->converts)
+        print("      --to FORMAT         %s\n", format_names(command));
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
         if (offers(command, id))
             print_option(command, id);

@@ -49,6 +49,7 @@ struct command {
     const char *operands; /* as the usage line shows them */
     int least_operands, most_operands;
     bool runs_operands; /* options end at the first operand */
+    bool converts;      /* it needs -o, and --to with a format; --to with a number is the filter */
     unsigned options;
     const char *const *formats; /* the default first, and NULL last */
     const char *details, *examples;
@@ -58,7 +59,7 @@ struct command {
 extern const struct command config_command, merge_command, parse_command, recover_command,
     report_command, run_command, summary_command, trace_command;
 
-extern const struct command doctor_command, mklogdirs_command;
+extern const struct command doctor_command, export_command, mklogdirs_command;
 
 /* `words` starts with the command's name. */
 bool request_parse(struct request *request, int count, char **words, struct error *error);

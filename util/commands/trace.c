@@ -4,6 +4,7 @@
 #include "util/command.h"
 #include "util/print.h"
 #include "util/trace/formats.h"
+#include "util/trace/notices.h"
 
 enum format { TEXT, CSV, JSONL, DXT, RECORDER };
 
@@ -11,41 +12,17 @@ static bool (*const printers[])(const struct trace_output *) = {
     trace_print_text, trace_print_csv, trace_print_jsonl, trace_print_dxt, trace_print_recorder,
 };
 
-/* Its pass over the records also finds the names of annotations. */
-static void say_what_is_missing(struct input *input)
-{
-    static const struct filter everything;
-    struct gaps gaps = {0};
-    struct item item = {0};
-    struct buffer notices = {0};
-    gaps_start(&gaps, input, &everything);
-    while (input_next(input, &item))
-        gaps_admit(&gaps, input, &item);
-    gaps_describe(&gaps, &notices);
-    NOTICES_EACH (id, text, &notices)
-        if (strcmp(id, "damaged") != 0)
-            complain("%s", text);
-    buffer_free(&notices);
-    counters_free(&item.counters);
-    annotation_names = gaps.names;
-    gaps.names = (struct event_names){0};
-    gaps_free(&gaps);
-}
-
 static bool print_trace(struct input *input, const struct request *request)
 {
     struct trace_output output = {NULL, &input->reader->job,
                                   request->format == RECORDER ? request->output : NULL};
-    if (!output.job->figures.value[JOB_TRACE_TICK]) {
-        complain("%s has counters but no trace: run the job with --trace or IOSONDE_TRACE=1",
-                 input->path);
+    if (!trace_is_there(input))
         return false;
-    }
     if (request->output && !input_is_not(input, request->output))
         return false;
     if (request->output && !output.directory && !print_to(request->output))
         return false;
-    say_what_is_missing(input);
+    trace_say_what_is_missing(input, NULL);
     output.stream = stream_open(input, &request->filter);
     bool is_printed = printers[request->format](&output);
     print_flush();

@@ -1,0 +1,74 @@
+/* iosonde export: a log in the format of another tool. */
+#include "util/export/export.h"
+
+#include "reader/arguments.h"
+#include "util/command.h"
+#include "util/export/destination.h"
+#include "util/print.h"
+#include "util/trace/notices.h"
+
+enum format { PERFETTO, FORMATS };
+
+static const char *const names[FORMATS + 1] = {
+    [PERFETTO] = "perfetto",
+};
+
+static const struct export_format *const formats[FORMATS] = {
+    [PERFETTO] = &perfetto_format,
+};
+
+static bool is_no_part_of(const struct input *input, const char *path)
+{
+    struct input part = *input;
+    for (size_t at = 0; at < input->parts.size; at += strlen(part.path) + 1) {
+        part.path = input->parts.data + at;
+        if (!input_is_not(&part, path))
+            return false;
+    }
+    return input_is_not(input, path);
+}
+
+static bool write_export(struct input *input, const struct request *request)
+{
+    const struct export_format *format = formats[request->format];
+    const char *path = request->output;
+    struct export export = {.input = input, .filter = &request->filter, .job = &input->reader->job};
+    if ((format->needs_trace && !trace_is_there(input)) || !is_no_part_of(input, path))
+        return false;
+    if (format->main_file)
+        export.directory = destination_open_directory(path, format->main_file);
+    if (format->main_file ? !export.directory : !destination_open_file(path))
+        return false;
+    trace_say_what_is_missing(input, &export.notices);
+    log_reader_rewind(input->reader);
+    bool is_written = format->write(&export) && destination_finish();
+    event_names_free(&annotation_names);
+    buffer_free(&export.notices);
+    return is_written;
+}
+
+static int export(const struct request *request)
+{
+    struct input input;
+    if (!input_open(&input, request->operands[0]))
+        return STATUS_FAILED;
+    bool is_written = write_export(&input, request);
+    return input_close(&input) || !is_written ? STATUS_FAILED : STATUS_DONE;
+}
+
+const struct command export_command = {
+    .name = "export",
+    .purpose = "write a log in the format of another tool",
+    .operands = "LOG",
+    .least_operands = 1,
+    .most_operands = 1,
+    .converts = true,
+    .options = BIT(OPTION_OUTPUT) | FILTER_OPTIONS | BIT(OPTION_FUNCTION) | BIT(OPTION_FROM) |
+               BIT(OPTION_TO),
+    .formats = names,
+    .details = "Writes a log for another tool. perfetto is a JSON file for ui.perfetto.dev.\n"
+               "--to may be given twice: with the format, and with a time.",
+    .examples = "  iosonde export --to perfetto -o job.json job.iosonde\n"
+                "  iosonde export --to perfetto --from 12.5 --to 13 -o step.json job.iosonde\n",
+    .run = export,
+};

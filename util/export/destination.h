@@ -1,0 +1,17 @@
+/* Where an export goes. It is written under another name, so it appears whole or not at all, also
+ * if the command ends early. There is one at a time. Each function says why it failed. */
+#ifndef IOSONDE_EXPORT_DESTINATION_H
+#define IOSONDE_EXPORT_DESTINATION_H
+
+#include "common/base.h"
+
+/* Redirects the standard output. "-", a pipe and a device are written to as they are. */
+bool destination_open_file(const char *path);
+
+/* Returns an empty directory, whose contents will move into `path`. They replace nothing there. */
+const char *destination_open_directory(const char *path, const char *main_file);
+
+/* Gives what was written its place. */
+bool destination_finish(void);
+
+#endif
