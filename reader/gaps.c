@@ -39,6 +39,9 @@ static const struct {
     [GAP_FILTERED_SHARED] = {"shared-left-out", NULL, 0,
                              "Files that several ranks used are left out, since their records are "
                              "reduced. Add --rank -1, or run with IOSONDE_KEEP_RANKS=1"},
+    [GAP_CUT_SHARED] = {"shared-cut-out", NULL, 0,
+                        "Files that several ranks used were cut out, since their records are "
+                        "reduced"},
     [GAP_UNMATCHED_END] = {"unmatched-end", "UNMATCHED_ENDS", 0,
                            "Ends that had no begin in their thread and process are ignored"},
     [GAP_CUT_SHORT] = {"region-cut-short", "CUT_SHORT", 0,
@@ -91,6 +94,9 @@ void gaps_start(struct gaps *gaps, const struct input *input, const struct filte
             gaps->rows[module][gap] = gap_table[gap].counter ? module_row(&schema->modules[module],
                                                                           gap_table[gap].counter)
                                                              : NO_ROW;
+    uint64_t cut = input->reader->job.figures.value[JOB_CUT];
+    gaps->counts[GAP_CUT_SHARED] = (cut & CUT_LEFT_SHARED) != 0;
+    gaps->counts[GAP_OVERFLOW] = (cut & CUT_LEFT_FOLDED) != 0;
 }
 
 static void note(struct gaps *gaps, enum gap gap, const char *name)
@@ -200,6 +206,42 @@ static void describe_open_calls(const struct job *job, struct buffer *notices)
     buffer_free(&list);
 }
 
+static void describe_cut(const struct job *job, struct buffer *notices)
+{
+    uint64_t cut = job->figures.value[JOB_CUT];
+    const char *filters = *job_fact(job, "cut_by") ? job_fact(job, "cut_by") : "filters";
+    if (cut & CUT_RECORDS)
+        add_notice(notices, "cut",
+                   "This log was cut by %s. Its counters are of that part alone, but the run time "
+                   "and the numbers of ranks and processes are the whole job's",
+                   filters);
+    if (cut & CUT_ONLY_EVENTS)
+        add_notice(notices, "trace-cut",
+                   "The trace was cut by %s. Counters are still of every call of the whole run",
+                   filters);
+    if (cut & CUT_LACKED_RANKS)
+        add_notice(notices, "missing-ranks", "%s",
+                   "Nothing was known of some ranks before the log was cut");
+    if (cut & CUT_HAD_NOT_ENDED)
+        add_notice(notices, "not-ended", "%s",
+                   "This log was made from the pieces of a job that had not written its own");
+}
+
+uint64_t gaps_hidden_by_cut(struct gaps *gaps)
+{
+    const struct job *job = &gaps->input->reader->job;
+    struct buffer list = {0};
+    bool lacks_ranks =
+        !job_is_partial(job) &&
+        list_missing_ranks(&gaps->ranks, (int32_t)job->figures.value[JOB_RANKS], &list);
+    buffer_free(&list);
+    uint64_t hidden = (lacks_ranks ? CUT_LACKED_RANKS : 0) |
+                      (gaps->counts[GAP_FILTERED_SHARED] ? CUT_LEFT_SHARED : 0) |
+                      (gaps->counts[GAP_OVERFLOW] ? CUT_LEFT_FOLDED : 0);
+    return (filter_is_set(gaps->filter) ? hidden : 0) |
+           (gaps->input->has_not_ended ? CUT_HAD_NOT_ENDED : 0);
+}
+
 static void describe_job(struct gaps *gaps, struct buffer *notices)
 {
     const struct log_reader *reader = gaps->input->reader;
@@ -207,7 +249,9 @@ static void describe_job(struct gaps *gaps, struct buffer *notices)
     if (reader->damaged)
         add_notice(notices, "damaged", "Totals may be too low, since the log is %s",
                    reader->damage.text);
-    describe_missing_ranks(gaps, figure[JOB_RANKS], notices);
+    describe_cut(&reader->job, notices);
+    if (!job_is_partial(&reader->job))
+        describe_missing_ranks(gaps, figure[JOB_RANKS], notices);
     for (size_t i = 0; i < COUNT_OF(figure_gaps); i++)
         if (figure[figure_gaps[i].figure])
             add_notice(notices, figure_gaps[i].id, "%s: %" PRIu64, figure_gaps[i].text,

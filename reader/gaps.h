@@ -18,6 +18,7 @@ enum gap {
     GAP_UNSIZED,
     GAP_UNTIMED,
     GAP_FILTERED_SHARED,
+    GAP_CUT_SHARED,
     GAP_UNMATCHED_END,
     GAP_CUT_SHORT,
     GAP_LEFT_OPEN,
@@ -50,6 +51,9 @@ bool gaps_admit(struct gaps *gaps, struct input *input, struct item *item);
 
 /* Appends one sentence for each gap, as "id", NUL, "text", NUL. The text is not escaped. */
 void gaps_describe(struct gaps *gaps, struct buffer *notices);
+
+/* The bits of enum job_cut for what a log of the admitted records could not show by itself. */
+uint64_t gaps_hidden_by_cut(struct gaps *gaps);
 
 #define NOTICES_EACH(id, text, notices)                                                 \
     for (const char *id = (notices)->data, *text;                                       \

@@ -309,7 +309,9 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
     print_job(profile->job);
     print_notices(profile, filter);
     if (!profile->files.size && !profile->system.flags) {
-        print("\nNo I/O %s.\n", filter_is_set(filter) ? "passes the filters" : "was recorded");
+        print("\nNo I/O %s.\n", filter_is_set(filter) || job_is_partial(profile->job)
+                                    ? "passes the filters"
+                                    : "was recorded");
         print_regions(&profile->regions);
         print_communication(profile);
         return;

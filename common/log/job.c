@@ -15,7 +15,7 @@
 /* Together these keep the job within one chunk. */
 enum { MAX_COMMAND_SIZE = 16 << 10, MAX_CALLS_SIZE = 4 << 20, MAX_PARTS = 400000 };
 
-enum figure_rule { LEAST, GREATEST, TOTAL, FIRST };
+enum figure_rule { LEAST, GREATEST, TOTAL, FIRST, ANY_BITS };
 
 static const struct {
     const char *key;
@@ -35,6 +35,8 @@ static const struct {
     [JOB_OVERWRITTEN_EVENTS] = {"overwritten_events", TOTAL},
     [JOB_CLOCK_ERROR] = {"clock_error_ns", GREATEST},
     [JOB_SNAPSHOTS] = {"snapshots", TOTAL},
+    [JOB_CUT] = {"cut", ANY_BITS},
+    [JOB_ANONYMIZED] = {"anonymized", ANY_BITS},
 };
 
 static const char *const job_id_variables[] = {
@@ -47,6 +49,8 @@ static uint64_t merge_figure(enum figure_rule rule, uint64_t held, uint64_t adde
         return held + added;
     if (rule == FIRST)
         return held;
+    if (rule == ANY_BITS)
+        return held | added;
     return rule == LEAST ? min_u64(held, added) : max_u64(held, added);
 }
 

@@ -20,8 +20,27 @@ enum job_figure {
     JOB_OVERWRITTEN_EVENTS, /* under TRACE=last */
     JOB_CLOCK_ERROR,        /* nanoseconds by which aligned clocks may still differ */
     JOB_SNAPSHOTS,          /* processes that were still running when they were read */
+    JOB_CUT,                /* bits of enum job_cut */
+    JOB_ANONYMIZED,
     JOB_FIGURES
 };
+
+enum job_cut {
+    /* The filters that a log was cut by. */
+    CUT_BY_LAYER = 1 << 0,
+    CUT_BY_RANK = 1 << 1,
+    CUT_BY_FILE = 1 << 2,
+    CUT_BY_TIME = 1 << 3,
+    CUT_BY_FUNCTION = 1 << 4,
+    /* What a reader of the whole log would have said, but can no longer see. */
+    CUT_LEFT_SHARED = 1 << 5,
+    CUT_LEFT_FOLDED = 1 << 6,
+    CUT_LACKED_RANKS = 1 << 7,
+    CUT_HAD_NOT_ENDED = 1 << 8,
+};
+
+#define CUT_RECORDS (CUT_BY_LAYER | CUT_BY_RANK | CUT_BY_FILE)
+#define CUT_ONLY_EVENTS (CUT_BY_TIME | CUT_BY_FUNCTION)
 
 struct job_figures {
     uint64_t value[JOB_FIGURES];
@@ -34,6 +53,12 @@ struct job {
     struct buffer parts; /* a uint64_t for each that the log holds: see output/parts.h */
     struct buffer calls; /* an open_call for each thread that was in one, as text ending in NUL */
 };
+
+/* Whether its records are only those that passed a filter. */
+static inline bool job_is_partial(const struct job *job)
+{
+    return job->figures.value[JOB_CUT] & CUT_RECORDS;
+}
 
 /* The calls that a thread had not returned from when it was killed or looked at. */
 struct open_call {

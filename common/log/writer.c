@@ -48,6 +48,13 @@ static void emit(struct log_writer *writer, struct chunk_header header, const st
     log_writer_forward(writer, &writer->chunk);
 }
 
+void log_writer_add_chunk(struct log_writer *writer, struct chunk_header header,
+                          const struct buffer *raw)
+{
+    header.codec = (uint16_t)writer->codec;
+    emit(writer, header, raw);
+}
+
 static void emit_schema(struct log_writer *writer, const struct buffer *text)
 {
     struct chunk_header header = {.kind = CHUNK_SCHEMA, .codec = writer->codec};

@@ -32,6 +32,10 @@ void log_writer_begin(struct log_writer *writer, int fd, const struct job *job,
 void log_writer_add(struct log_writer *writer, const struct record *record);
 void log_writer_add_set(struct log_writer *writer, const struct record_set *set);
 
+/* Compresses the payload of a chunk. The header gives its kind, ranks and times. */
+void log_writer_add_chunk(struct log_writer *writer, struct chunk_header header,
+                          const struct buffer *raw);
+
 /* Passes on whole chunks that another writer made. */
 void log_writer_forward(struct log_writer *writer, const struct buffer *chunk);
 

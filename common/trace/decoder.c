@@ -279,6 +279,7 @@ static bool find_columns(struct trace_decoder *decoder)
         sizes[column] = varint_get(&in);
     for (enum column column = 0; column < COLUMN_COUNT; column++)
         decoder->columns[column] = cursor_over(cursor_take(&in, sizes[column]), sizes[column]);
+    decoder->process = cursor_has_more(&in) ? (uint32_t)varint_get(&in) : 0;
     return !in.failed;
 }
 

@@ -58,6 +58,7 @@ struct event {
 struct trace_decoder {
     struct event event;
     const char *host;
+    uint32_t process; /* the kernel's id, or 0 if the chunk does not say */
     bool failed;
 
     struct buffer payload; /* the caller fills it */

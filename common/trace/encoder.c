@@ -27,7 +27,8 @@ struct trace_encoder {
     struct buffer columns[COLUMN_COUNT];
     char *at[COLUMN_WORDS]; /* the other columns have room for the whole block */
 
-    uint64_t first_quantum, span;
+    bool is_recoding;
+    uint64_t first_quantum, span, given_span;
     double quanta_a_tick;
     struct time_history time;
     uint32_t function_place, function_number, file_place, file_number;
@@ -397,7 +398,7 @@ static size_t put_in_order(struct trace_encoder *encoder, const struct trace_blo
             event->size % 8)
             return 0;
         size_t place = count;
-        for (; place && goes_before(event, order[place - 1]); place--)
+        for (; place && goes_before(event, order[place - 1]) && !encoder->is_recoding; place--)
             order[place] = order[place - 1];
         order[place] = event;
         at += event->size;
@@ -427,8 +428,9 @@ static bool start_chunk(struct trace_encoder *encoder, size_t count, size_t used
     encoder->functions.size = encoder->files.size = encoder->shapes.size =
         encoder->columns[COLUMN_WORDS].size = 0;
     encoder->quanta_a_tick = 1.0 / (double)max_u64(encoder->view.header->quantum, 1);
-    encoder->first_quantum = quantum_of(encoder, first->start);
-    encoder->span = encoder->file_number = 0;
+    encoder->first_quantum = encoder->is_recoding ? 0 : quantum_of(encoder, first->start);
+    encoder->span = encoder->given_span;
+    encoder->file_number = 0;
     encoder->time = (struct time_history){0};
     encoder->function_place = ~first->signature;
     encoder->last_defined_file = NULL;
@@ -458,6 +460,9 @@ static void join_columns(struct trace_encoder *encoder, size_t count, size_t end
         buffer_append(&encoder->payload, encoder->columns[column].data, sizes[column]);
         ends[column] = encoder->payload.size;
     }
+    at = varint_put(preamble, (uint32_t)header->pid);
+    buffer_append(&encoder->payload, preamble, (size_t)(at - preamble));
+    ends[COLUMN_WORDS] = encoder->payload.size;
 }
 
 static const struct buffer *finish_chunk(struct trace_encoder *encoder, size_t count)
@@ -498,4 +503,10 @@ const struct buffer *trace_encode(struct trace_encoder *encoder, struct spool_vi
         if (!put_event(encoder, order[i]))
             return NULL;
     return finish_chunk(encoder, count);
+}
+
+void trace_encoder_recode(struct trace_encoder *encoder, uint64_t span)
+{
+    encoder->is_recoding = true;
+    encoder->given_span = span;
 }

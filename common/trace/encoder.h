@@ -17,4 +17,8 @@ void trace_encoder_destroy(struct trace_encoder *encoder);
 const struct buffer *trace_encode(struct trace_encoder *encoder, struct spool_view view,
                                   const struct trace_block *block);
 
+/* From now on, blocks hold events of a chunk that had this span, in its order. Their times and that
+ * order stay exactly as they are. */
+void trace_encoder_recode(struct trace_encoder *encoder, uint64_t span);
+
 #endif

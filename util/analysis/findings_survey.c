@@ -106,7 +106,7 @@ struct survey *survey_create(const struct profile *profile, const struct schema 
 {
     struct survey *survey = needed(calloc(1, sizeof *survey));
     survey->profile = profile;
-    survey->is_filtered = filter_is_set(filter);
+    survey->is_filtered = filter_is_set(filter) || job_is_partial(profile->job);
     survey->plans = needed(calloc(MAX_MODULES, sizeof *survey->plans));
     for (unsigned module = 0; module < schema->module_count; module++)
         plan_module(&survey->plans[module], &schema->modules[module]);

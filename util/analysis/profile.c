@@ -227,10 +227,10 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     uint8_t rows[MAX_MODULES][MEASURES];
     struct gaps gaps = {0};
     struct item item = {0};
+    profile->job = &input->reader->job;
     struct survey *survey = survey_create(profile, schema, filter);
     for (unsigned module = 0; module < schema->module_count; module++)
         find_measures(&schema->modules[module], rows[module]);
-    profile->job = &input->reader->job;
     gaps_start(&gaps, input, filter);
     while (input_next(input, &item)) {
         if (!gaps_admit(&gaps, input, &item))
