@@ -100,6 +100,7 @@ AS_IF([test -n "$bzip2_library"],
 
 # So that the build tree serves as a prefix.
 AC_CONFIG_LINKS([include/iosonde/iosonde.h:include/iosonde/iosonde.h
+    include/iosonde/log.h:include/iosonde/log.h
     include/iosonde/iosonde.hpp:include/iosonde/iosonde.hpp
     include/iosonde/iosonde.f90:include/iosonde/iosonde.f90])
 AC_CONFIG_FILES([Makefile])

@@ -3,10 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "util/encode.h"
-#include "util/print.h"
-
-struct event_names annotation_names;
+#include "reader/spelling.h"
 
 static char *put_hexadecimal(char *out, uint64_t number)
 {
@@ -20,7 +17,9 @@ static char *put_hexadecimal(char *out, uint64_t number)
 static void append_number(struct buffer *out, char *put(char *, uint64_t), uint64_t number,
                           bool is_quoted)
 {
-    char *at = needed(buffer_reserve(out, MAX_NUMBER_SIZE));
+    char *at = buffer_reserve(out, MAX_NUMBER_SIZE);
+    if (!at)
+        return;
     *at = '"';
     at = put(at + is_quoted, number);
     *at = '"';
@@ -57,8 +56,7 @@ static bool append_names(struct buffer *out, const struct event *event, unsigned
 /* Escaped, with one more character that must not stand as it is. */
 static void append_without(struct buffer *out, const char *text, char special, const char *stand_in)
 {
-    static struct buffer safe;
-    safe.size = 0;
+    struct buffer safe = {0};
     text_append_escaped(&safe, text);
     for (const char *rest = buffer_text(&safe); *rest;) {
         size_t size = (size_t)(strchrnul(rest, special) - rest);
@@ -66,6 +64,8 @@ static void append_without(struct buffer *out, const char *text, char special, c
         buffer_append_text(out, rest[size] ? stand_in : "");
         rest += size + (rest[size] != '\0');
     }
+    out->failed |= safe.failed;
+    buffer_free(&safe);
 }
 
 static void append_text(struct buffer *out, const char *text, bool is_cut, enum spelling spelling)
@@ -98,11 +98,11 @@ static void append_list(struct buffer *out, const int64_t *items, uint64_t count
     buffer_append_text(out, "]");
 }
 
-static void append_real(struct buffer *out, uint64_t bits, enum spelling spelling)
+static void append_real(struct buffer *out, double real, enum spelling spelling)
 {
-    double real;
-    memcpy(&real, &bits, sizeof real);
-    buffer_printf(out, spelling == AS_JSON && !isfinite(real) ? "\"%g\"" : "%.17g", real);
+    char text[MAX_NUMBER_SIZE];
+    put_real(text, spelling == AS_JSON && !isfinite(real) ? "\"%g\"" : "%.17g", real);
+    buffer_append_text(out, text);
 }
 
 static void append_payload(struct buffer *out, const struct event *event, unsigned place,
@@ -113,11 +113,8 @@ static void append_payload(struct buffer *out, const struct event *event, unsign
         buffer_append_text(out, spelling == AS_JSON ? "null" : "NULL");
     else if (event->function->parameters[place].kind == VALUE_LIST)
         append_list(out, event_payload(event, place), size, spelling);
-    else if (event->function->layer == LAYER_USER)
-        append_text(out, event_names_resolve(&annotation_names, event_payload(event, place)),
-                    size > MAX_TEXT_SIZE, spelling);
     else
-        append_text(out, event_payload(event, place), size > MAX_TEXT_SIZE, spelling);
+        append_text(out, event_text(event, place), size > MAX_TEXT_SIZE, spelling);
 }
 
 static bool append_as_recorder(struct buffer *out, const struct event *event, unsigned place)
@@ -153,7 +150,7 @@ void append_value(struct buffer *out, const struct event *event, unsigned place,
     else if (kind == VALUE_OCTAL)
         buffer_printf(out, is_json ? "\"%#" PRIo64 "\"" : "%#" PRIo64, value);
     else if (kind == VALUE_REAL)
-        append_real(out, value, spelling);
+        append_real(out, event_real(event, place), spelling);
     else if (kind_has_payload(kind))
         append_payload(out, event, place, spelling);
     else if (kind == VALUE_NONE)
@@ -164,9 +161,8 @@ void append_value(struct buffer *out, const struct event *event, unsigned place,
 
 static bool is_shown(const struct event *event, unsigned place, enum spelling spelling)
 {
-    const struct parameter *parameter = &event->function->parameters[place];
-    bool was_left_out = parameter->kind == VALUE_OCTAL && event_value(event, place) == ABSENT;
-    return !was_left_out && !(spelling == AS_RECORDER && parameter->is_added);
+    return event_has_value(event, place) &&
+           !(spelling == AS_RECORDER && event->function->parameters[place].is_added);
 }
 
 void append_arguments(struct buffer *out, const struct event *event, const char *separator,
@@ -177,7 +173,10 @@ void append_arguments(struct buffer *out, const struct event *event, const char 
         if (!is_shown(event, place, spelling))
             continue;
         const char *name = event->function->parameters[place].name;
-        char *at = stpcpy(needed(buffer_reserve(out, MAX_IDENTIFIER_SIZE + 8)), before);
+        char *at = buffer_reserve(out, MAX_IDENTIFIER_SIZE + 8);
+        if (!at)
+            return;
+        at = stpcpy(at, before);
         if (spelling == AS_JSON)
             at = stpcpy(stpcpy(stpcpy(at, "\""), name), "\":");
         else if (spelling == AS_TEXT)

@@ -2,15 +2,35 @@
 #ifndef IOSONDE_ARGUMENTS_H
 #define IOSONDE_ARGUMENTS_H
 
+#include <string.h>
+
 #include "common/trace/decoder.h"
 #include "reader/event_names.h"
 
-/* For events that have only the id of their name. */
-extern struct event_names annotation_names;
+/* False for an optional argument that was left out. */
+static inline bool event_has_value(const struct event *event, unsigned place)
+{
+    return event->function->parameters[place].kind != VALUE_OCTAL ||
+           event_value(event, place) != ABSENT;
+}
+
+/* An annotation that has only the id of its name gets the name. */
+static inline const char *event_text(const struct event *event, unsigned place)
+{
+    const char *text = event_payload(event, place);
+    return event->function->layer == LAYER_USER ? event_names_resolve(event->names, text) : text;
+}
+
+static inline double event_real(const struct event *event, unsigned place)
+{
+    double real;
+    memcpy(&real, &(uint64_t){event_value(event, place)}, sizeof real);
+    return real;
+}
 
 enum spelling { AS_TEXT, AS_JSON, AS_RECORDER };
 
-/* Place 0 is the result. */
+/* Place 0 is the result. A lack of memory shows in the buffer's `failed`. */
 void append_value(struct buffer *out, const struct event *event, unsigned place,
                   enum spelling spelling);
 

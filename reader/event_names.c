@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "common/hash.h"
+#include "common/text.h"
 #include "common/user_names.h"
-#include "util/print.h"
 
 static uint64_t id_of(const char *name)
 {
@@ -20,16 +20,18 @@ size_t event_names_find(const struct event_names *names, const char *name)
     return NO_NAME;
 }
 
-size_t event_names_add(struct event_names *names, const char *name)
+size_t event_names_try_add(struct event_names *names, const char *name)
 {
     size_t known = event_names_find(names, name);
     if (known != NO_NAME)
         return known;
-    *(size_t *)array_add(&names->starts, sizeof(size_t)) = names->texts.size;
-    memcpy(array_add(&names->texts, strlen(name) + 1), name, strlen(name) + 1);
-    if (!index_insert(&names->index, id_of(name), (uint32_t)event_names_count(names)))
-        needed(NULL);
-    return event_names_count(names) - 1;
+    size_t number = event_names_count(names), start = names->texts.size;
+    if (!buffer_reserve(&names->starts, sizeof start) ||
+        !buffer_append(&names->texts, name, strlen(name) + 1) ||
+        !index_insert(&names->index, id_of(name), (uint32_t)number + 1))
+        return NO_NAME;
+    buffer_append(&names->starts, &start, sizeof start);
+    return number;
 }
 
 bool event_name_is_foreign(const char *name)

@@ -12,10 +12,11 @@ struct event_names {
     struct index index;
 };
 
-/* Returns the name's number. They count from 0, in the order that names were first added. */
-size_t event_names_add(struct event_names *names, const char *name);
-
 #define NO_NAME SIZE_MAX
+
+/* Returns the name's number, or NO_NAME for lack of memory. They count from 0, in the order that
+ * names were first added. */
+size_t event_names_try_add(struct event_names *names, const char *name);
 
 /* Its number, or NO_NAME. */
 size_t event_names_find(const struct event_names *names, const char *name);

@@ -5,6 +5,105 @@
 
 #include "common/log/record.h"
 #include "common/ranges.h"
+#include "common/settings/settings.h"
+#include "reader/spelling.h"
+
+static bool add_layer(struct filter *filter, const char *value, struct error *error)
+{
+    unsigned mask;
+    if (!layers_parse(value, &mask, error))
+        return false;
+    filter->layers |= mask;
+    return mask || error_set(error, "name a layer");
+}
+
+static bool add_rank(struct filter *filter, const char *value, struct error *error)
+{
+    struct buffer *ranks = &filter->ranks;
+    buffer_printf(ranks, "%s%s", ranks->size ? "," : "", value);
+    return ranges_check(buffer_text(ranks), SHARED_RANK, error);
+}
+
+static bool add_file(struct filter *filter, const char *value, struct error *error)
+{
+    buffer_append(&filter->files, value, strlen(value) + 1);
+    return *value || error_set(error, "give a pattern");
+}
+
+static bool add_function(struct filter *filter, const char *value, struct error *error)
+{
+    char pattern[256];
+    size_t size = filter->functions.size;
+    while (setting_next_item(&value, pattern, sizeof pattern))
+        buffer_append(&filter->functions, text_trim(pattern), strlen(text_trim(pattern)) + 1);
+    return filter->functions.size > size || error_set(error, "give a name or a pattern");
+}
+
+static bool parse_seconds(const char *value, uint64_t *ns, struct error *error)
+{
+    char *unit;
+    double seconds = read_real(value, &unit);
+    if (unit == value || (*unit && strcmp(unit, "s") != 0) || !(seconds >= 0))
+        return error_set(error, "give seconds from the job's start, such as 1.5");
+    *ns = seconds < 9e9 ? (uint64_t)(seconds * 1e9 + 0.5) : INT64_MAX;
+    return true;
+}
+
+static bool add_from(struct filter *filter, const char *value, struct error *error)
+{
+    return parse_seconds(value, &filter->from_ns, error);
+}
+
+static bool add_to(struct filter *filter, const char *value, struct error *error)
+{
+    if (!parse_seconds(value, &filter->to_ns, error))
+        return false;
+    filter->has_end = true;
+    return true;
+}
+
+static bool add_by_name(struct filter *filter, const char *name, const char *value,
+                        struct error *error)
+{
+    static const struct {
+        const char *name;
+        bool (*add)(struct filter *filter, const char *value, struct error *error);
+    } kinds[] = {{"layer", add_layer},       {"rank", add_rank}, {"file", add_file},
+                 {"function", add_function}, {"from", add_from}, {"to", add_to}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (!strcmp(kinds[i].name, name))
+            return kinds[i].add(filter, value, error);
+    return error_set(error, "'%.100s' is no filter: use layer, rank, file, function, from or to",
+                     name);
+}
+
+static void cut_back(struct buffer *list, size_t size)
+{
+    list->size = size;
+    list->failed = false;
+    buffer_text(list);
+}
+
+bool filter_add(struct filter *filter, const char *name, const char *value, struct error *error)
+{
+    const struct filter before = *filter;
+    bool is_added = add_by_name(filter, name, value, error);
+    if (filter->ranks.failed || filter->files.failed || filter->functions.failed)
+        is_added = error_set(error, "out of memory");
+    if (!is_added) {
+        cut_back(&filter->ranks, before.ranks.size);
+        cut_back(&filter->files, before.files.size);
+        cut_back(&filter->functions, before.functions.size);
+    }
+    return is_added;
+}
+
+void filter_free(struct filter *filter)
+{
+    buffer_free(&filter->ranks);
+    buffer_free(&filter->files);
+    buffer_free(&filter->functions);
+}
 
 bool filter_takes_layer(const struct filter *filter, enum layer layer)
 {

@@ -13,6 +13,10 @@ struct filter {
     bool has_end;
 };
 
+/* `name` is that of the command's option, such as "rank". A failure changes nothing. */
+bool filter_add(struct filter *filter, const char *name, const char *value, struct error *error);
+void filter_free(struct filter *filter);
+
 static inline bool filter_is_set(const struct filter *filter)
 {
     return filter->layers || filter->ranks.size || filter->files.size;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "util/encode.h"
+#include "common/text.h"
 
 enum { MOST_EXAMPLES = 3, MOST_RANGES = 8 };
 
@@ -129,8 +129,6 @@ bool gaps_admit(struct gaps *gaps, struct input *input, struct item *item)
     const struct filter *filter = gaps->filter;
     if (item->is_rank_totals && item->layer == LAYER_COUNT)
         buffer_append(&gaps->ranks, &record->rank, sizeof record->rank);
-    if (item->layer == LAYER_USER)
-        event_names_add(&gaps->names, record->name);
     if (item_passes(item, filter)) {
         if (!input_decode(input, item))
             return false;
@@ -158,7 +156,8 @@ static uint64_t list_missing_ranks(struct buffer *reported, int32_t ranks, struc
     uint64_t missing = 0;
     int64_t next = 0;
     unsigned listed = 0;
-    buffer_append(reported, &ranks, sizeof ranks);
+    if (!buffer_append(reported, &ranks, sizeof ranks))
+        return 0;
     const int32_t *rank = (int32_t *)reported->data, *end = rank + reported->size / sizeof *rank;
     qsort(reported->data, (size_t)(end - rank), sizeof *rank, ascending);
     for (; rank != end && *rank <= ranks;
@@ -270,9 +269,10 @@ static void describe_job(struct gaps *gaps, struct buffer *notices)
 
 static void note_unknown_ids(struct gaps *gaps)
 {
-    for (size_t number = 0; number < event_names_count(&gaps->names); number++) {
-        const char *name = event_names_at(&gaps->names, number);
-        if (event_name_is_foreign(event_names_resolve(&gaps->names, name)))
+    const struct event_names *names = &gaps->input->names;
+    for (size_t number = 0; number < event_names_count(names); number++) {
+        const char *name = event_names_at(names, number);
+        if (event_name_is_foreign(event_names_resolve(names, name)))
             note(gaps, GAP_UNKNOWN_ID, name);
     }
 }
@@ -281,6 +281,7 @@ void gaps_describe(struct gaps *gaps, struct buffer *notices)
 {
     note_unknown_ids(gaps);
     describe_job(gaps, notices);
+    notices->failed |= gaps->ranks.failed;
     for (enum gap gap = 0; gap < GAP_KINDS; gap++)
         if (gaps->counts[gap])
             add_notice(notices, gap_table[gap].id, "%s%s", gap_table[gap].text,
@@ -292,5 +293,4 @@ void gaps_free(struct gaps *gaps)
     for (enum gap gap = 0; gap < GAP_KINDS; gap++)
         buffer_free(&gaps->examples[gap]);
     buffer_free(&gaps->ranks);
-    event_names_free(&gaps->names);
 }

@@ -2,7 +2,6 @@
 #ifndef IOSONDE_GAPS_H
 #define IOSONDE_GAPS_H
 
-#include "reader/event_names.h"
 #include "reader/input.h"
 
 enum gap {
@@ -40,8 +39,7 @@ struct gaps {
     uint64_t counts[GAP_KINDS];
     struct buffer examples[GAP_KINDS]; /* a few names of files */
     uint64_t records[GAP_KINDS];
-    struct buffer ranks;      /* each int32_t that has reported */
-    struct event_names names; /* also those that the filter leaves out */
+    struct buffer ranks; /* each int32_t that has reported */
 };
 
 void gaps_start(struct gaps *gaps, const struct input *input, const struct filter *filter);

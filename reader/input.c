@@ -1,13 +1,13 @@
 #include "reader/input.h"
 
-#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/output/place.h"
 #include "common/spool/harvest.h"
 #include "common/sys.h"
-#include "util/print.h"
+#include "common/text.h"
 
 static bool exists_beside(const char *log, const char *suffix)
 {
@@ -15,16 +15,16 @@ static bool exists_beside(const char *log, const char *suffix)
     return !access(place_beside(path, log, suffix), F_OK);
 }
 
-struct merging {
-    struct merger *merger;
-    bool is_whole;
-};
-
-static void note_failure(struct merging *merging, const char *path, const struct error *error)
+static void note_problem(struct input *input, const char *path, const char *why)
 {
-    complain("%s: %s", path, error->text);
-    merging->is_whole = false;
+    buffer_printf(&input->problems, "%s: %s%c", path, why, '\0');
+    input->has_damaged_part = true;
 }
+
+struct merging {
+    struct input *input;
+    struct merger *merger;
+};
 
 static void add_piece(const char *path, const char *name, void *context)
 {
@@ -32,7 +32,7 @@ static void add_piece(const char *path, const char *name, void *context)
     struct error error;
     (void)name;
     if (!merger_add_piece(merging->merger, path, &error))
-        note_failure(merging, path, &error);
+        note_problem(merging->input, path, error.text);
 }
 
 /* In a shared directory, anybody could put pieces beside a log. */
@@ -44,33 +44,42 @@ static bool has_pieces(const char *log)
            (stat(log, &own) || own.st_uid == pieces.st_uid);
 }
 
-bool input_merge(struct merger *merger, const char *path)
+void input_join(struct input *input, struct merger *merger)
 {
-    struct merging merging = {merger, true};
+    const char *path = input->path;
     struct error error;
     char pieces[PATH_MAX];
     if ((!has_pieces(path) || exists_beside(path, "")) && !merger_add_log(merger, path, &error))
-        note_failure(&merging, path, &error);
+        note_problem(input, path, error.text);
     place_beside(pieces, path, PIECES_SUFFIX);
-    int result = has_pieces(path) ? sys_list(pieces, add_piece, &merging) : 0;
+    int result =
+        has_pieces(path) ? sys_list(pieces, add_piece, &(struct merging){input, merger}) : 0;
     if (result)
-        complain("%s: %s", pieces, strerror(-result));
-    return merging.is_whole && !result;
+        note_problem(input, pieces, strerrordesc_np(-result));
+}
+
+static int write_joined(struct input *input, int fd)
+{
+    struct merger *merger = merger_create();
+    if (!merger)
+        return -ENOMEM;
+    input_join(input, merger);
+    trace_sources_list_logs(&merger->traces, &input->parts);
+    input->parts.failed |= merger->traces.files.failed;
+    trace_sources_free(&merger->traces);
+    int result = merger->schema ? merger_write(merger, fd, CODEC_NONE) : -ENODATA;
+    merger_destroy(merger);
+    return result;
 }
 
 static struct log_reader *open_with_pieces(struct input *input, struct error *error)
 {
-    struct merger *merger = needed(merger_create());
-    input->has_damaged_part = !input_merge(merger, input->path);
-    trace_sources_list_logs(&merger->traces, &input->parts);
-    trace_sources_free(&merger->traces);
-    int fd = (int)SYS(SYS_memfd_create, "iosonde", 0);
-    int result = merger->schema ? merger_write(merger, fd, CODEC_NONE) : -ENODATA;
-    merger_destroy(merger);
+    int fd = (int)SYS(SYS_memfd_create, "iosonde", MFD_CLOEXEC);
+    int result = fd < 0 ? fd : write_joined(input, fd);
     if (!result)
         return log_reader_adopt(fd, error);
     sys_close(fd);
-    error_set(error, "cannot join its pieces: %s", strerror(-result));
+    error_set(error, "cannot join its pieces: %s", strerrordesc_np(-result));
     return NULL;
 }
 
@@ -80,7 +89,7 @@ static bool has_only_started(const char *path)
            (!exists_beside(path, "") && exists_beside(path, PARTIAL_SUFFIX));
 }
 
-bool input_open(struct input *input, const char *path)
+bool input_start(struct input *input, const char *path)
 {
     struct error error;
     *input = (struct input){.path = path};
@@ -93,34 +102,41 @@ bool input_open(struct input *input, const char *path)
     else if ((input->reader = log_reader_open(path, &error)))
         buffer_append(&input->parts, path, strlen(path) + 1);
     if (!input->reader)
-        complain("%s: %s", path, error.text);
+        note_problem(input, path, error.text);
+    if (input->parts.failed)
+        input_note_no_memory(input);
     return input->reader;
 }
 
-bool input_is_not(const struct input *input, const char *path)
+void input_free(struct input *input)
 {
-    struct stat a, b;
-    if (stat(input->path, &a) || stat(path, &b) || a.st_dev != b.st_dev || a.st_ino != b.st_ino)
-        return true;
-    complain("%s is the log itself", path);
-    return false;
+    log_reader_close(input->reader);
+    buffer_free(&input->parts);
+    buffer_free(&input->problems);
+    event_names_free(&input->names);
 }
 
 void input_note_damage(struct input *input, const char *part, const struct error *damage)
 {
     if (!input->has_damaged_part)
-        complain("%s: %s; the output lacks what could not be read", part, damage->text);
-    input->has_damaged_part = true;
+        note_problem(input, part, damage->text);
 }
 
-int input_close(struct input *input)
+bool input_note_no_memory(struct input *input)
 {
-    print_flush();
-    if (input->reader->damaged)
+    input_note_damage(input, input->path, &(struct error){"out of memory"});
+    return false;
+}
+
+const char *input_problem(struct input *input, size_t index)
+{
+    const struct buffer *problems = &input->problems;
+    if (input->reader && input->reader->damaged)
         input_note_damage(input, input->path, &input->reader->damage);
-    log_reader_close(input->reader);
-    buffer_free(&input->parts);
-    return input->has_damaged_part ? EXIT_FAILURE : EXIT_SUCCESS;
+    for (size_t at = 0; at < problems->size; at += strlen(problems->data + at) + 1)
+        if (!index--)
+            return problems->data + at;
+    return problems->failed && !index ? "out of memory" : NULL;
 }
 
 bool input_next(struct input *input, struct item *item)
@@ -135,14 +151,19 @@ bool input_next(struct input *input, struct item *item)
     if (item->is_rank_totals)
         item->layer = layer_find(record->name + strlen(HEATMAP_PREFIX),
                                  record->name_size - strlen(HEATMAP_PREFIX));
+    else if (item->layer == LAYER_USER &&
+             event_names_try_add(&input->names, record->name) == NO_NAME)
+        input_note_no_memory(input);
     return true;
 }
 
 bool input_decode(struct input *input, struct item *item)
 {
     counters_start(&item->counters, item->module);
-    return record_unpack(item->record, &item->counters, &item->spread) ||
-           log_reader_reject(input->reader, "a record's counters are malformed");
+    bool is_sound = record_unpack(item->record, &item->counters, &item->spread);
+    if (item->counters.entries.failed)
+        return input_note_no_memory(input);
+    return is_sound || log_reader_reject(input->reader, "a record's counters are malformed");
 }
 
 bool item_passes(const struct item *item, const struct filter *filter)

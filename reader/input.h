@@ -4,29 +4,33 @@
 
 #include "common/log/reader.h"
 #include "common/output/merger.h"
+#include "reader/event_names.h"
 #include "reader/filter.h"
 
 struct input {
     const char *path;
     struct log_reader *reader;
-    struct buffer parts; /* the paths of the files that hold its trace, each ending in NUL */
+    struct buffer parts;      /* the paths of the files that hold its trace, each ending in NUL */
+    struct buffer problems;   /* see input_problem; each ends in NUL */
+    struct event_names names; /* of annotations, from the records that were passed so far */
     bool has_damaged_part, has_not_ended;
 };
 
-/* If it fails, it has said why. */
-bool input_open(struct input *input, const char *path);
+/* If it fails, input_problem says why. Either way, input_free must follow. */
+bool input_start(struct input *input, const char *path);
+void input_free(struct input *input);
 
-/* For a path that is about to be written. If it is the log, this has said so. */
-bool input_is_not(const struct input *input, const char *path);
+/* Adds the log and its pieces. It needs only the input's path, and notes what is unreadable. */
+void input_join(struct input *input, struct merger *merger);
 
-/* For damage in one of the parts. Only the first is reported. */
+/* For damage in one of the parts. Only the first is kept. */
 void input_note_damage(struct input *input, const char *part, const struct error *damage);
 
-/* Says what damage was met, and returns the exit status. */
-int input_close(struct input *input);
+/* Counts as damage, since something is left out. Returns false. */
+bool input_note_no_memory(struct input *input);
 
-/* Adds the log and its pieces. False if any was unreadable, after saying why. */
-bool input_merge(struct merger *merger, const char *path);
+/* What could not be read so far, as "PATH: why". NULL past the last. */
+const char *input_problem(struct input *input, size_t index);
 
 /* A record with its body decoded. */
 struct item {

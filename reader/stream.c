@@ -1,8 +1,7 @@
 #include "reader/stream.h"
 
 #include <stdlib.h>
-
-#include "util/print.h"
+#include <string.h>
 
 /* Each chunk rounds its own times, so one moment may differ by this much between two. */
 enum { SLACK_NS = 2 };
@@ -36,11 +35,15 @@ struct stream {
     struct event event;
 };
 
-static void close_part(struct stream *stream)
+static void note_damage(struct stream *stream)
 {
     if (stream->reader && stream->reader->damaged)
         input_note_damage(stream->input, stream->input->parts.data + stream->part_at,
                           &stream->reader->damage);
+}
+
+static void close_part(struct stream *stream)
+{
     log_reader_close(stream->reader);
     stream->reader = NULL;
 }
@@ -71,19 +74,27 @@ static void list_chunks(struct stream *stream, size_t part_at)
             filter_takes_ranks(stream->filter, header->lowest_rank, header->lowest_rank) &&
             filter_takes_span(stream->filter, into_job(stream, header->earliest_ns),
                               into_job(stream, header->latest_ns)))
-            *(struct chunk *)array_add(&stream->chunks, sizeof(struct chunk)) =
-                (struct chunk){header->earliest_ns, header->latest_ns, reader->chunk_offset,
-                               part_at, header->lowest_rank};
+            buffer_append(&stream->chunks,
+                          &(struct chunk){header->earliest_ns, header->latest_ns,
+                                          reader->chunk_offset, part_at, header->lowest_rank},
+                          sizeof(struct chunk));
     }
+    if (stream->chunks.failed)
+        input_note_no_memory(stream->input);
+    note_damage(stream);
 }
 
 struct stream *stream_open(struct input *input, const struct filter *filter)
 {
-    struct stream *stream = needed(calloc(1, sizeof *stream));
+    struct stream *stream = calloc(1, sizeof *stream);
+    if (!stream || !buffer_reserve(&stream->chunks, sizeof(struct chunk))) {
+        free(stream);
+        input_note_no_memory(input);
+        return NULL;
+    }
     stream->input = input;
     stream->filter = filter;
     stream->job_start_ns = input->reader->job.figures.value[JOB_START];
-    needed(buffer_reserve(&stream->chunks, sizeof(struct chunk)));
     for (size_t at = 0; at < input->parts.size; at += strlen(input->parts.data + at) + 1)
         list_chunks(stream, at);
     return stream;
@@ -172,6 +183,8 @@ void stream_restart(struct stream *stream, int32_t rank)
 
 void stream_close(struct stream *stream)
 {
+    if (!stream)
+        return;
     stream_restart(stream, EVERY_RANK);
     for (struct run *run; (run = stream->idle);) {
         stream->idle = run->next_idle;
@@ -226,7 +239,7 @@ static void sift_down(struct stream *stream)
 static void push(struct stream *stream, struct run *run)
 {
     size_t at = run_count(stream);
-    array_add(&stream->heap, sizeof(struct run *));
+    stream->heap.size += sizeof(struct run *);
     struct run **runs = runs_of(stream);
     for (; at && goes_before(run, runs[(at - 1) / 2]); at = (at - 1) / 2)
         runs[at] = runs[(at - 1) / 2];
@@ -262,22 +275,40 @@ static bool advance(struct stream *stream, struct run *run)
     struct log_reader *reader = run->decoder.failed ? open_part(stream, run->chunk->part_at) : NULL;
     if (reader && log_reader_seek(reader, run->chunk->offset))
         log_reader_reject(reader, "a chunk of events is malformed");
+    note_damage(stream);
     set_idle(stream, run);
     return false;
+}
+
+/* With room for it in the heap. NULL if there is no memory. */
+static struct run *take_run(struct stream *stream)
+{
+    if (!buffer_reserve(&stream->heap, sizeof(struct run *)))
+        return NULL;
+    struct run *run = stream->idle ? stream->idle : calloc(1, sizeof *run);
+    if (run)
+        stream->idle = run->next_idle;
+    return run;
 }
 
 static void open_chunk(struct stream *stream, const struct chunk *chunk)
 {
     struct log_reader *reader = open_part(stream, chunk->part_at);
-    if (!reader || !log_reader_seek(reader, chunk->offset) || !log_reader_expand(reader))
+    if (!reader || !log_reader_seek(reader, chunk->offset) || !log_reader_expand(reader)) {
+        note_damage(stream);
         return;
-    struct run *run = stream->idle ? stream->idle : needed(calloc(1, sizeof *run));
+    }
+    struct run *run = take_run(stream);
+    if (!run) {
+        input_note_no_memory(stream->input);
+        return;
+    }
     struct buffer spent = run->decoder.payload;
-    stream->idle = run->next_idle;
     run->chunk = chunk;
     run->decoder.payload = reader->raw;
     reader->raw = spent;
     trace_decoder_start(&run->decoder, &reader->chunk);
+    run->decoder.event.names = &stream->input->names;
     if (advance(stream, run))
         push(stream, run);
 }

@@ -8,8 +8,11 @@
 
 struct stream;
 
-/* Damage is reported as it is met, and noted in `input`. */
+/* Damage is noted in `input`, and so is a lack of memory, for which this returns NULL. Annotations
+ * have the names of the records that `input` has passed. */
 struct stream *stream_open(struct input *input, const struct filter *filter);
+
+/* Takes NULL. */
 void stream_close(struct stream *stream);
 
 enum { EVERY_RANK = -1 };

@@ -1,16 +1,13 @@
 #include "reader/values.h"
 
-#include <stdio.h>
-
 #include "common/log/shapes.h"
-#include "util/encode.h"
 
 enum { TOP_PRINTED = 4, DECIMALS = 6 };
 
 struct naming {
     const struct value_sink *sink;
     char *stem; /* just after the module's prefix */
-    char name[320], number[MAX_NUMBER_SIZE];
+    char name[MAX_COUNTER_NAME_SIZE], number[MAX_NUMBER_SIZE];
 };
 
 static void start_naming(struct naming *naming, const struct value_sink *sink,
@@ -20,12 +17,13 @@ static void start_naming(struct naming *naming, const struct value_sink *sink,
     naming->stem = stpcpy(stpcpy(naming->name, module->prefix), "_");
 }
 
-static void give(struct naming *naming, const char *name_end, const char *number_end)
+static void give(struct naming *naming, char *name_end, char *number_end)
 {
+    *name_end = *number_end = '\0';
     naming->sink->take(naming->sink->context,
-                       (struct value){naming->name, naming->number,
-                                      (size_t)(name_end - naming->name),
-                                      (size_t)(number_end - naming->number)});
+                       &(struct iosonde_counter){naming->name, naming->number,
+                                                 (size_t)(name_end - naming->name),
+                                                 (size_t)(number_end - naming->number)});
 }
 
 static char *named(struct naming *naming, const char *name)
@@ -33,7 +31,7 @@ static char *named(struct naming *naming, const char *name)
     return stpcpy(naming->stem, name);
 }
 
-static void give_count(struct naming *naming, const char *name_end, uint64_t count)
+static void give_count(struct naming *naming, char *name_end, uint64_t count)
 {
     give(naming, name_end, put_unsigned(naming->number, count));
 }
@@ -46,8 +44,7 @@ static void give_seconds(struct naming *naming, const char *name, uint64_t ns)
 static void give_real(struct naming *naming, const char *name, double real)
 {
     give(naming, named(naming, name),
-         real == 0 ? stpcpy(naming->number, "0.000000")
-                   : naming->number + snprintf(naming->number, MAX_NUMBER_SIZE, "%f", real));
+         real == 0 ? stpcpy(naming->number, "0.000000") : put_real(naming->number, "%f", real));
 }
 
 static void give_plain(struct naming *naming, const struct row *about, uint64_t value)

@@ -4,16 +4,15 @@
 
 #include "common/log/spread.h"
 #include "reader/heat.h"
+#include "reader/public.h"
+#include "reader/spelling.h"
 
-struct value {
-    const char *name, *number; /* neither ends in NUL */
-    size_t name_size, number_size;
-};
+enum { MAX_COUNTER_NAME_SIZE = 320 };
 
 struct value_sink {
     struct time_grid grid;
     uint64_t mem_align;
-    void (*take)(void *context, struct value value);
+    void (*take)(void *context, const struct iosonde_counter *counter);
     void *context;
 };
 

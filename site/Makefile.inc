@@ -1,9 +1,9 @@
 # These files hold paths. Each is made twice: for the build tree, and in site/installed/.
 PROFILES = $(foreach name,cc cxx f cc-static cxx-static f-static,share/iosonde/mpi-profile/iosonde-$(name).conf)
-SITE_FILES = $(PROFILES) lib/pkgconfig/iosonde.pc share/iosonde/flags.sh share/iosonde/with-iosonde \
-	share/modulefiles/iosonde/$(VERSION)
+SITE_FILES = $(PROFILES) lib/pkgconfig/iosonde.pc lib/pkgconfig/iosonde-log.pc \
+	share/iosonde/flags.sh share/iosonde/with-iosonde share/modulefiles/iosonde/$(VERSION)
 SITE_TEMPLATES = site/flags.sh.in site/iosonde.pc.in site/modulefile.in site/profile.conf.in \
-	site/with-iosonde.in
+	site/iosonde-log.pc.in site/with-iosonde.in
 
 # $(call site_path,INSTALLED,IN-BUILD-TREE)
 site_path = $(if $(filter site/installed/%,$@),$(1),$(abs_builddir)/$(2))
@@ -19,6 +19,7 @@ FILL_IN = $(MKDIR_P) $(@D) && sed -e 's|@version[@]|$(VERSION)|g' \
 both = $(1) $(addprefix site/installed/,$(1))
 $(call both,$(PROFILES)): site/profile.conf.in
 $(call both,lib/pkgconfig/iosonde.pc): site/iosonde.pc.in
+$(call both,lib/pkgconfig/iosonde-log.pc): site/iosonde-log.pc.in
 $(call both,share/iosonde/flags.sh): site/flags.sh.in
 $(call both,share/iosonde/with-iosonde): site/with-iosonde.in
 $(call both,share/modulefiles/iosonde/$(VERSION)): site/modulefile.in
@@ -36,7 +37,7 @@ noinst_DATA = $(SITE_FILES)
 profiledir = $(pkgdatadir)/mpi-profile
 profile_DATA = $(addprefix site/installed/,$(PROFILES))
 pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = site/installed/lib/pkgconfig/iosonde.pc
+pkgconfig_DATA = $(addprefix site/installed/lib/pkgconfig/,iosonde.pc iosonde-log.pc)
 pkgdata_DATA = site/installed/share/iosonde/flags.sh
 pkgdata_SCRIPTS = site/installed/share/iosonde/with-iosonde
 modulefiledir = $(datadir)/modulefiles/iosonde

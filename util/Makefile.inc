@@ -46,6 +46,8 @@ bin_iosonde_SOURCES = \
 	util/launch.c \
 	util/launch.h \
 	util/main.c \
+	util/opening.c \
+	util/opening.h \
 	util/own_settings.c \
 	util/own_settings.h \
 	util/print.c \

@@ -3,10 +3,8 @@
 
 #include <ctype.h>
 #include <getopt.h>
-#include <stdlib.h>
 #include <strings.h>
 
-#include "common/ranges.h"
 #include "common/settings/settings.h"
 #include "util/print.h"
 
@@ -49,68 +47,19 @@ static bool parse_mem_align(struct request *request, const char *value, struct e
     return setting_table[SET_MEM_ALIGN].parse(value, &request->mem_align, error);
 }
 
-static bool parse_layer(struct request *request, const char *value, struct error *error)
-{
-    unsigned mask;
-    if (!layers_parse(value, &mask, error))
-        return false;
-    request->filter.layers |= mask;
-    return mask || error_set(error, "name a layer");
-}
-
-static bool parse_rank(struct request *request, const char *value, struct error *error)
-{
-    struct buffer *ranks = &request->filter.ranks;
-    buffer_printf(ranks, "%s%s", ranks->size ? "," : "", value);
-    return ranges_check(buffer_text(ranks), SHARED_RANK, error);
-}
-
-static bool parse_file(struct request *request, const char *value, struct error *error)
-{
-    buffer_append(&request->filter.files, value, strlen(value) + 1);
-    return *value || error_set(error, "give a pattern");
-}
-
-static bool parse_function(struct request *request, const char *value, struct error *error)
-{
-    char pattern[256];
-    size_t size = request->filter.functions.size;
-    while (setting_next_item(&value, pattern, sizeof pattern))
-        buffer_append(&request->filter.functions, text_trim(pattern),
-                      strlen(text_trim(pattern)) + 1);
-    return request->filter.functions.size > size || error_set(error, "give a name or a pattern");
-}
-
-static bool parse_seconds(const char *value, uint64_t *ns, struct error *error)
-{
-    char *unit;
-    double seconds = strtod(value, &unit);
-    if (unit == value || (*unit && strcmp(unit, "s") != 0) || !(seconds >= 0))
-        return error_set(error, "give seconds from the job's start, such as 1.5");
-    *ns = seconds < 9e9 ? (uint64_t)(seconds * 1e9 + 0.5) : INT64_MAX;
-    return true;
-}
-
-static bool parse_from(struct request *request, const char *value, struct error *error)
-{
-    return parse_seconds(value, &request->filter.from_ns, error);
-}
-
 static bool parse_to(struct request *request, const char *value, struct error *error)
 {
-    if (request->command->converts && isalpha((unsigned char)*value)) {
-        request->given |= BIT(OPTION_FORMAT);
-        return parse_format(request, value, error);
-    }
-    request->filter.has_end = true;
-    return parse_seconds(value, &request->filter.to_ns, error);
+    if (!request->command->converts || !isalpha((unsigned char)*value))
+        return filter_add(&request->filter, "to", value, error);
+    request->given |= BIT(OPTION_FORMAT);
+    return parse_format(request, value, error);
 }
 
 static const struct {
     const char *name;
     char letter;
-    const char *value; /* NULL for a switch */
-    option_parser *parse;
+    const char *value;    /* NULL for a switch */
+    option_parser *parse; /* NULL also for a filter, which the reader knows by its name */
     const char *help;
 } option_table[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"output", 'o', "PATH", parse_output, "where to write"},
@@ -119,14 +68,14 @@ static const struct {
     [OPTION_JSON] = {"json", 0, NULL, NULL, "print JSON"},
     [OPTION_MEM_ALIGN] = {"mem-align", 0, "N", parse_mem_align,
                           "count buffers as unaligned against N bytes, not the job's setting"},
-    [OPTION_LAYER] = {"layer", 0, "LIST", parse_layer, "only these layers, such as posix,mpiio"},
-    [OPTION_RANK] = {"rank", 0, "LIST", parse_rank,
+    [OPTION_LAYER] = {"layer", 0, "LIST", NULL, "only these layers, such as posix,mpiio"},
+    [OPTION_RANK] = {"rank", 0, "LIST", NULL,
                      "only these ranks, such as 0-3,7; -1 is the records that ranks share"},
-    [OPTION_FILE] = {"file", 0, "GLOB", parse_file,
+    [OPTION_FILE] = {"file", 0, "GLOB", NULL,
                      "only files whose path, or the end of it, matches; may be repeated"},
-    [OPTION_FUNCTION] = {"function", 0, "LIST", parse_function,
+    [OPTION_FUNCTION] = {"function", 0, "LIST", NULL,
                          "only these functions or patterns, such as open,'pwrite*'"},
-    [OPTION_FROM] = {"from", 0, "SECONDS", parse_from, "only calls that ended then or later"},
+    [OPTION_FROM] = {"from", 0, "SECONDS", NULL, "only calls that ended then or later"},
     [OPTION_TO] = {"to", 0, "SECONDS", parse_to, "only calls that began then or earlier"},
     [OPTION_TRACE] = {"trace", 0, NULL, NULL, "also record every call, as IOSONDE_TRACE=1 does"},
     [OPTION_MPI] = {"mpi", 0, NULL, NULL, "also count MPI's communication calls"},
@@ -160,6 +109,14 @@ static void fill_tables(struct getopt_tables *tables, const struct command *comm
     }
 }
 
+static bool take_value(struct request *request, enum option_id id, struct error *error)
+{
+    if (option_table[id].parse)
+        return option_table[id].parse(request, optarg, error);
+    return !option_table[id].value ||
+           filter_add(&request->filter, option_table[id].name, optarg, error);
+}
+
 static bool take_option(struct request *request, int code, const char *word, struct error *error)
 {
     enum option_id id = 0;
@@ -177,7 +134,7 @@ static bool take_option(struct request *request, int code, const char *word, str
         return error_set(error, "unknown option '%.100s'", word);
     struct error why;
     request->given |= BIT(id);
-    return !option_table[id].parse || option_table[id].parse(request, optarg, &why) ||
+    return take_value(request, id, &why) ||
            error_set(error, "--%s '%.100s': %.300s", option_table[id].name, optarg, why.text);
 }
 

@@ -3,7 +3,7 @@
 #ifndef IOSONDE_COMMAND_H
 #define IOSONDE_COMMAND_H
 
-#include "reader/filter.h"
+#include "util/opening.h"
 
 enum status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 

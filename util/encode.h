@@ -1,17 +1,9 @@
-/* Numbers and users' text, as the output formats spell them. */
+/* Numbers and users' text, as the output formats spell them. The library's share of this is in
+ * reader/spelling.h. */
 #ifndef IOSONDE_ENCODE_H
 #define IOSONDE_ENCODE_H
 
-#include "common/text.h"
-
-enum { MAX_NUMBER_SIZE = 80 };
-
-/* These return the end of what they wrote, and add no NUL. */
-char *put_unsigned(char *out, uint64_t number);
-char *put_signed(char *out, int64_t number);
-
-/* Nanoseconds as seconds, rounded to that many decimals, from 1 to 9. */
-char *put_seconds(char *out, uint64_t ns, unsigned decimals);
+#include "reader/spelling.h"
 
 /* Moves what lies from `start` to `end` to the right edge of a column. */
 static inline char *right_aligned(char *start, const char *end, size_t width)
@@ -20,9 +12,6 @@ static inline char *right_aligned(char *start, const char *end, size_t width)
     memmove(start + padding, start, size);
     return (char *)memset(start, ' ', padding) + padding + size;
 }
-
-/* In quotes. A byte that is not UTF-8 becomes the four characters \xNN. */
-void append_json_string(struct buffer *out, const char *text);
 
 /* Escaped as for a terminal, quoted if need be, and never a formula to a spreadsheet. */
 void append_csv_field(struct buffer *out, const char *text);

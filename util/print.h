@@ -3,6 +3,7 @@
 #define IOSONDE_PRINT_H
 
 #include "common/text.h"
+#include "reader/event_names.h"
 
 /* What has not been written yet. Append to it, and call print_pause now and then. */
 extern struct buffer printed;
@@ -40,6 +41,15 @@ static inline void *array_add(struct buffer *array, size_t size)
     void *element = needed(buffer_reserve(array, size));
     array->size += size;
     return memset(element, 0, size);
+}
+
+/* The name's number. It too ends the command for lack of memory. */
+static inline size_t event_names_add(struct event_names *names, const char *name)
+{
+    size_t number = event_names_try_add(names, name);
+    if (number == NO_NAME)
+        needed(NULL);
+    return number;
 }
 
 #endif

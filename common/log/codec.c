@@ -52,7 +52,7 @@ static size_t zlib_compress(const char *data, size_t size, char *out, struct buf
 static void *bzip2_function(const char *name)
 {
 #ifdef BZIP2_LIBRARY
-    static void *library;
+    static void *_Atomic library;
     if (!library)
         library = dlopen(BZIP2_LIBRARY, RTLD_NOW | RTLD_LOCAL);
     return library ? dlsym(library, name) : NULL;

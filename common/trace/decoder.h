@@ -40,6 +40,7 @@ struct traced_file {
 };
 
 struct trace_decoder;
+struct event_names;
 
 /* All of it is valid until the decoder's next event. */
 struct event {
@@ -52,6 +53,7 @@ struct event {
     struct traced_function *function;
     struct traced_file *file; /* its name is empty if the call has no file */
     const struct trace_decoder *decoder;
+    const struct event_names *names; /* the stream's: for annotations that have only an id */
 };
 
 /* A zeroed one is ready for trace_decoder_start. */

@@ -87,7 +87,7 @@ static void count_end(struct end *asked, size_t count, const struct end *end)
 static void count_every_end(struct end *asked, size_t count, struct input *input)
 {
     static const struct filter only_mpi = {.layers = BIT(LAYER_MPI)};
-    struct stream *stream = stream_open(input, &only_mpi);
+    struct stream *stream = needed(stream_open(input, &only_mpi));
     uint64_t seen = 0;
     struct end end;
     for (int32_t rank = EVERY_RANK; (rank = stream_rank_after(stream, rank)) != EVERY_RANK;) {

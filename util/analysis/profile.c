@@ -250,7 +250,7 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     sort_costs(&profile->files);
     join_variables(profile);
     sort_costs(&profile->variables);
-    regions_finish(&profile->regions, &gaps.names);
+    regions_finish(&profile->regions, &input->names);
     communication_sort(&profile->communication);
     gaps_free(&gaps);
     counters_free(&item.counters);

@@ -1,7 +1,7 @@
 /* iosonde export: a log in the format of another tool. */
 #include "util/export/export.h"
 
-#include "reader/arguments.h"
+#include "reader/public/objects.h"
 #include "util/command.h"
 #include "util/export/destination.h"
 #include "util/print.h"
@@ -28,8 +28,9 @@ static bool is_no_part_of(const struct input *input, const char *path)
     return input_is_not(input, path);
 }
 
-static bool write_export(struct input *input, const struct request *request)
+static bool write_export(struct iosonde_log *log, const struct request *request)
 {
+    struct input *input = &log->input;
     const struct export_format *format = formats[request->format];
     const char *path = request->output;
     struct export export = {.input = input, .filter = &request->filter, .job = &input->reader->job};
@@ -39,21 +40,18 @@ static bool write_export(struct input *input, const struct request *request)
         export.directory = destination_open_directory(path, format->main_file);
     if (format->main_file ? !export.directory : !destination_open_file(path))
         return false;
-    trace_say_what_is_missing(input, &export.notices);
-    log_reader_rewind(input->reader);
-    bool is_written = format->write(&export) && destination_finish();
-    event_names_free(&annotation_names);
-    buffer_free(&export.notices);
-    return is_written;
+    trace_say_what_is_missing(log);
+    export.notices = log->notices;
+    return format->write(&export) && destination_finish();
 }
 
 static int export(const struct request *request)
 {
-    struct input input;
-    if (!input_open(&input, request->operands[0]))
+    struct iosonde_log *log = log_open(request->operands[0]);
+    if (!log)
         return STATUS_FAILED;
-    bool is_written = write_export(&input, request);
-    return input_close(&input) || !is_written ? STATUS_FAILED : STATUS_DONE;
+    bool is_written = write_export(log, request);
+    return log_close(log) || !is_written ? STATUS_FAILED : STATUS_DONE;
 }
 
 const struct command export_command = {

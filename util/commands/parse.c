@@ -1,7 +1,7 @@
 /* iosonde parse: every counter of every record. */
 #include <inttypes.h>
 
-#include "reader/values.h"
+#include "reader/public/objects.h"
 #include "util/analysis/profile.h"
 #include "util/command.h"
 #include "util/encode.h"
@@ -13,10 +13,7 @@ enum format { TEXT, CSV, JSON };
 
 struct parser {
     enum format format;
-    struct input input;
-    struct gaps gaps;
-    struct item item;
-    struct value_sink sink;
+    struct iosonde_log *log;
 
     /* A line is `before`, the counter's name, `between`, its number, and `after`. */
     struct buffer before, after;
@@ -27,17 +24,17 @@ struct parser {
     struct spread over_ranks[LAYER_COUNT + 1];
 };
 
-static void print_value(void *context, struct value value)
+static void print_value(void *context, const struct iosonde_counter *value)
 {
     struct parser *parser = context;
     const struct buffer *before = &parser->before, *after = &parser->after;
-    char *out = needed(buffer_reserve(&printed, before->size + value.name_size + value.number_size +
-                                                    after->size + 8));
+    char *out = needed(buffer_reserve(&printed, before->size + value->name_size +
+                                                    value->number_size + after->size + 8));
     out = mempcpy(out, before->data + parser->skipped, before->size - parser->skipped);
-    out = mempcpy(out, value.name, value.name_size);
+    out = mempcpy(out, value->name, value->name_size);
     for (const char *between = parser->between; *between; between++)
         *out++ = *between;
-    out = mempcpy(out, value.number, value.number_size);
+    out = mempcpy(out, value->number, value->number_size);
     buffer_commit(&printed, mempcpy(out, after->data, after->size));
     parser->skipped = 0;
 }
@@ -58,41 +55,31 @@ static void start_json_counters(struct parser *parser, const char *key)
     parser->skipped = strlen(", ");
 }
 
-struct place {
-    char mount[MAX_NAME_SIZE + 1];
-    const char *fs_type;
-};
-
-static void find_place(struct place *place, const struct record *record)
+static const char *or_unknown(const char *text)
 {
-    if (record->mount_size)
-        *(char *)mempcpy(place->mount, record->name, record->mount_size) = '\0';
-    else
-        stpcpy(place->mount, "UNKNOWN");
-    place->fs_type = record->fs_type_size ? record->fs_type : "UNKNOWN";
+    return *text ? text : "UNKNOWN";
 }
 
-static void start_json_record(struct parser *parser, const struct place *place)
+static void start_json_record(struct parser *parser, const struct iosonde_record *record)
 {
-    const struct record *record = parser->item.record;
     json_open(NULL, '{');
-    json_text("module", parser->item.module->label);
+    json_text("module", iosonde_record_module(record));
     json_key("rank");
-    print("%d, \"id\": \"%" PRIu64 "\"", record->rank, record->id);
-    json_text("name", record->name);
-    json_text("mount", place->mount);
-    json_text("fs_type", place->fs_type);
+    print("%d, \"id\": \"%" PRIu64 "\"", iosonde_record_rank(record), iosonde_record_id(record));
+    json_text("name", iosonde_record_name(record));
+    json_text("mount", or_unknown(iosonde_record_mount(record)));
+    json_text("fs_type", or_unknown(iosonde_record_fs_type(record)));
     start_json_counters(parser, "counters");
 }
 
-static void start_columns(struct parser *parser, const struct place *place)
+static void start_columns(struct parser *parser, const struct iosonde_record *record)
 {
-    const struct record *record = parser->item.record;
     const char *gap = parser->format == CSV ? "," : "\t";
-    const char *texts[] = {record->name, place->mount, place->fs_type};
+    const char *texts[] = {iosonde_record_name(record), or_unknown(iosonde_record_mount(record)),
+                           or_unknown(iosonde_record_fs_type(record))};
     start_lines(parser, "", gap, "");
-    buffer_printf(&parser->before, "%s%s%d%s%" PRIu64 "%s", parser->item.module->label, gap,
-                  record->rank, gap, record->id, gap);
+    buffer_printf(&parser->before, "%s%s%d%s%" PRIu64 "%s", iosonde_record_module(record), gap,
+                  iosonde_record_rank(record), gap, iosonde_record_id(record), gap);
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         buffer_append_text(&parser->after, gap);
         (parser->format == CSV ? append_csv_field : text_append_escaped)(&parser->after, texts[i]);
@@ -100,18 +87,10 @@ static void start_columns(struct parser *parser, const struct place *place)
     buffer_append_text(&parser->after, "\n");
 }
 
-static void print_record(struct parser *parser)
+static void print_record(struct parser *parser, const struct iosonde_record *record)
 {
-    struct item *item = &parser->item;
-    struct place place;
-    find_place(&place, item->record);
-    if (parser->format == JSON)
-        start_json_record(parser, &place);
-    else
-        start_columns(parser, &place);
-    values_of_counters(&parser->sink, &item->counters);
-    if (!item->is_rank_totals)
-        values_of_spread(&parser->sink, item->module, &item->spread);
+    (parser->format == JSON ? start_json_record : start_columns)(parser, record);
+    iosonde_record_each_counter(record, print_value, parser);
     if (parser->format == JSON) {
         json_close('}');
         json_close('}');
@@ -119,24 +98,16 @@ static void print_record(struct parser *parser)
     print_pause();
 }
 
-/* Returns a bit for each module that the log has records of. */
-static unsigned print_module(struct parser *parser, unsigned module)
+static void print_modules(struct parser *parser)
 {
-    struct item *item = &parser->item;
-    unsigned modules = 0;
-    log_reader_rewind(parser->input.reader);
-    for (bool is_first = true; input_next(&parser->input, item);) {
-        modules |= BIT(item->record->module);
-        if (item->record->module != module || !gaps_admit(&parser->gaps, &parser->input, item))
-            continue;
-        if (is_first && parser->format == TEXT)
+    const char *module = NULL;
+    for (const struct iosonde_record *record; (record = iosonde_log_next_record(parser->log));) {
+        if (parser->format == TEXT && module != iosonde_record_module(record))
             print("#\n# %s module data\n#<module>\t<rank>\t<record id>\t<counter>\t<value>\t"
                   "<file name>\t<mount pt>\t<fs type>\n",
-                  item->module->label);
-        is_first = false;
-        print_record(parser);
+                  module = iosonde_record_module(record));
+        print_record(parser, record);
     }
-    return modules;
 }
 
 static void print_records(struct parser *parser)
@@ -145,16 +116,14 @@ static void print_records(struct parser *parser)
         print("module,rank,record_id,counter,value,name,mount,fs_type\n");
     if (parser->format == JSON)
         json_open("records", '[');
-    for (unsigned module = 0, present = 1; present >> module; module++)
-        if (present & BIT(module))
-            present = print_module(parser, module);
+    print_modules(parser);
     if (parser->format == JSON)
         json_close(']');
 }
 
-static void add_to_totals(struct parser *parser)
+static void add_to_totals(void *context, struct item *item)
 {
-    struct item *item = &parser->item;
+    struct parser *parser = context;
     struct counters *total = &parser->totals[item->record->module];
     if (item->is_rank_totals) {
         struct rank_cost cost = rank_cost_of(item);
@@ -171,6 +140,9 @@ static void add_to_totals(struct parser *parser)
 static void print_total(struct parser *parser, struct counters *total)
 {
     const struct module *module = total->module;
+    struct value_sink sink = parser->log->sink;
+    sink.take = print_value;
+    sink.context = parser;
     if (parser->format == JSON) {
         start_json_counters(parser, module->label);
     } else if (parser->format == CSV) {
@@ -180,9 +152,9 @@ static void print_total(struct parser *parser, struct counters *total)
         print("#\n# %s module data\n", module->label);
         start_lines(parser, "total_", ": ", "\n");
     }
-    values_of_counters(&parser->sink, total);
+    values_of_counters(&sink, total);
     if (parser->over_ranks[module->layer].ranks)
-        values_of_spread(&parser->sink, module, &parser->over_ranks[module->layer]);
+        values_of_spread(&sink, module, &parser->over_ranks[module->layer]);
     if (parser->format == JSON)
         json_close('}');
     counters_free(total);
@@ -190,9 +162,7 @@ static void print_total(struct parser *parser, struct counters *total)
 
 static void print_totals(struct parser *parser)
 {
-    while (input_next(&parser->input, &parser->item))
-        if (gaps_admit(&parser->gaps, &parser->input, &parser->item))
-            add_to_totals(parser);
+    log_survey(parser->log, add_to_totals, parser);
     if (parser->format == CSV)
         print("module,counter,value\n");
     if (parser->format == JSON)
@@ -206,31 +176,27 @@ static void print_totals(struct parser *parser)
 
 static void print_notices(struct parser *parser)
 {
-    struct buffer notices = {0};
-    gaps_describe(&parser->gaps, &notices);
-    if (parser->format == JSON)
-        json_notices(&notices);
-    NOTICES_EACH (id, text, &notices) {
+    const char *text;
+    for (size_t i = 0; (text = iosonde_log_notice(parser->log, i, NULL)); i++) {
         if (parser->format == TEXT)
             print_comment("notice", text);
         else if (parser->format == CSV)
             complain("%s", text);
     }
-    buffer_free(&notices);
+    if (parser->format == JSON)
+        json_notices(&parser->log->notices);
 }
 
 static int parse(const struct request *request)
 {
     static struct parser parser;
-    if (!input_open(&parser.input, request->operands[0]))
+    if (!(parser.log = log_open(request->operands[0])))
         return STATUS_FAILED;
-    const struct job *job = &parser.input.reader->job;
+    const struct job *job = &parser.log->input.reader->job;
     parser.format = request->format;
-    parser.sink = (struct value_sink){time_grid_of(job),
-                                      request->mem_align ? request->mem_align
-                                                         : job->figures.value[JOB_MEM_ALIGN],
-                                      print_value, &parser};
-    gaps_start(&parser.gaps, &parser.input, &request->filter);
+    if (request->mem_align)
+        parser.log->sink.mem_align = request->mem_align;
+    log_use_filter(parser.log, &request->filter);
     if (parser.format == TEXT)
         print_job_comments(job);
     if (parser.format == JSON) {
@@ -241,7 +207,7 @@ static int parse(const struct request *request)
     print_notices(&parser);
     if (parser.format == JSON)
         json_close('}');
-    return input_close(&parser.input);
+    return log_close(parser.log);
 }
 
 const struct command parse_command = {

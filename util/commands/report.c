@@ -1,5 +1,4 @@
 /* iosonde report: the job summary and the timeline, as one HTML file. */
-#include "reader/arguments.h"
 #include "util/command.h"
 #include "util/json.h"
 #include "util/print.h"
@@ -28,8 +27,6 @@ static void read_details(struct details *details, struct input *input, const str
     struct item item = {0};
     log_reader_rewind(input->reader);
     for (uint64_t seen = 1; input_next(input, &item); seen++) {
-        if (item.layer == LAYER_USER && !item.is_rank_totals)
-            event_names_add(&annotation_names, item.record->name);
         if (!item_passes(&item, filter) || !input_decode(input, &item))
             continue;
         grids_add(&details->grids, &item);
@@ -132,7 +129,6 @@ static bool build_page(struct input *input, const struct filter *filter)
     page_close_data(start);
     page_end();
     progress_clear();
-    event_names_free(&annotation_names);
     profile_free(&profile);
     return is_whole;
 }

@@ -1,6 +1,5 @@
 /* iosonde trace: every traced call, in time order. */
-#include "reader/arguments.h"
-#include "reader/gaps.h"
+#include "reader/public/objects.h"
 #include "util/command.h"
 #include "util/print.h"
 #include "util/trace/formats.h"
@@ -12,8 +11,10 @@ static bool (*const printers[])(const struct trace_output *) = {
     trace_print_text, trace_print_csv, trace_print_jsonl, trace_print_dxt, trace_print_recorder,
 };
 
-static bool print_trace(struct input *input, const struct request *request)
+/* The formats take events straight from the stream: some go by rank, and all need the speed. */
+static bool print_trace(struct iosonde_log *log, const struct request *request)
 {
+    struct input *input = &log->input;
     struct trace_output output = {NULL, &input->reader->job,
                                   request->format == RECORDER ? request->output : NULL};
     if (!trace_is_there(input))
@@ -22,22 +23,21 @@ static bool print_trace(struct input *input, const struct request *request)
         return false;
     if (request->output && !output.directory && !print_to(request->output))
         return false;
-    trace_say_what_is_missing(input, NULL);
-    output.stream = stream_open(input, &request->filter);
+    trace_say_what_is_missing(log);
+    output.stream = needed(stream_open(input, &request->filter));
     bool is_printed = printers[request->format](&output);
     print_flush();
     stream_close(output.stream);
-    event_names_free(&annotation_names);
     return is_printed;
 }
 
 static int trace(const struct request *request)
 {
-    struct input input;
-    if (!input_open(&input, request->operands[0]))
+    struct iosonde_log *log = log_open(request->operands[0]);
+    if (!log)
         return STATUS_FAILED;
-    bool is_printed = print_trace(&input, request);
-    return input_close(&input) || !is_printed ? STATUS_FAILED : STATUS_DONE;
+    bool is_printed = print_trace(log, request);
+    return log_close(log) || !is_printed ? STATUS_FAILED : STATUS_DONE;
 }
 
 const struct command trace_command = {

@@ -24,6 +24,7 @@ void calls_add(struct calls *calls, const struct placed_call *call, const struct
     if (event)
         append_call(&parts[PART_TEXTS], event);
     buffer_append(&parts[PART_TEXTS], "\n", 1);
+    printed.failed |= parts[PART_TEXTS].failed;
     calls->last_start_ns = call->start_ns;
     calls->count++;
 }

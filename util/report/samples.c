@@ -1,5 +1,7 @@
 #include "util/report/samples.h"
 
+#include "util/print.h"
+
 void samples_start(struct samples *samples, const struct profile *profile)
 {
     for (size_t place = 0;

@@ -100,8 +100,7 @@ static uint32_t kind_of(struct timeline *timeline, const struct event *event)
     char named[KIND_SIZE];
     const char *name = event->function->name;
     if (has_own_name(event)) {
-        snprintf(named, sizeof named, "%s %s", name,
-                 event_names_resolve(&annotation_names, event_payload(event, 1)));
+        snprintf(named, sizeof named, "%s %s", name, event_text(event, 1));
         if (event_names_count(&timeline->kind_names) < MOST_NAMED_KINDS ||
             event_names_find(&timeline->kind_names, named) != NO_NAME)
             name = named;
@@ -278,7 +277,7 @@ bool timeline_print(struct input *input, const struct filter *filter, const stru
 {
     const uint64_t *figure = profile->job->figures.value;
     struct timeline *timeline = needed(calloc(1, sizeof *timeline));
-    struct stream *stream = stream_open(input, filter);
+    struct stream *stream = needed(stream_open(input, filter));
     timeline->input = input;
     timeline->is_whole = true;
     timeline->to_ns =

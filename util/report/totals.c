@@ -52,25 +52,25 @@ void totals_add(struct totals *totals, const struct item *item)
         add_to_mount(mount_of(totals, item->record), item);
 }
 
-static bool is_zero(struct value value)
+static bool is_zero(const struct iosonde_counter *value)
 {
-    for (size_t i = 0; i < value.number_size; i++)
-        if (value.number[i] != '0' && value.number[i] != '.')
+    for (size_t i = 0; i < value->number_size; i++)
+        if (value->number[i] != '0' && value->number[i] != '.')
             return false;
     return true;
 }
 
 /* Numbers go as texts, since a record's id has more digits than JavaScript keeps. */
-static void print_value(void *context, struct value value)
+static void print_value(void *context, const struct iosonde_counter *value)
 {
     static struct buffer text;
     size_t skipped = strlen(((const struct module *)context)->prefix) + 1;
     if (is_zero(value))
         return;
     text.size = 0;
-    buffer_append(&text, value.name + skipped, value.name_size - skipped);
+    buffer_append(&text, value->name + skipped, value->name_size - skipped);
     buffer_append(&text, "=", 1);
-    buffer_append(&text, value.number, value.number_size);
+    buffer_append(&text, value->number, value->number_size);
     json_text(NULL, buffer_text(&text));
 }
 

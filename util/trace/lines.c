@@ -104,6 +104,7 @@ static void print_csv_line(struct liner *liner, const struct event *event)
     buffer_commit(&printed, comma(put_signed(comma(room()), event->error)));
     liner->arguments.size = 0;
     append_arguments(&liner->arguments, event, " ", AS_TEXT);
+    printed.failed |= liner->arguments.failed;
     append_csv_escaped(&printed, buffer_text(&liner->arguments));
     buffer_append(&printed, "\n", 1);
 }

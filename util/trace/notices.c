@@ -1,7 +1,5 @@
 #include "util/trace/notices.h"
 
-#include "reader/arguments.h"
-#include "reader/gaps.h"
 #include "util/print.h"
 
 bool trace_is_there(const struct input *input)
@@ -13,24 +11,10 @@ bool trace_is_there(const struct input *input)
     return false;
 }
 
-void trace_say_what_is_missing(struct input *input, struct buffer *kept)
+void trace_say_what_is_missing(struct iosonde_log *log)
 {
-    static const struct filter everything;
-    struct gaps gaps = {0};
-    struct item item = {0};
-    struct buffer notices = {0};
-    gaps_start(&gaps, input, &everything);
-    while (input_next(input, &item))
-        gaps_admit(&gaps, input, &item);
-    gaps_describe(&gaps, &notices);
-    NOTICES_EACH (id, text, &notices)
+    const char *id, *text;
+    for (size_t i = 0; (text = iosonde_log_notice(log, i, &id)); i++)
         if (strcmp(id, "damaged") != 0)
             complain("%s", text);
-    if (kept && notices.size)
-        buffer_append(kept, notices.data, notices.size);
-    buffer_free(&notices);
-    counters_free(&item.counters);
-    annotation_names = gaps.names;
-    gaps.names = (struct event_names){0};
-    gaps_free(&gaps);
 }

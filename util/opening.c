@@ -1,0 +1,72 @@
+#include "util/opening.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "reader/public/objects.h"
+#include "util/print.h"
+
+/* Returns the exit status. */
+static int say_problems(struct input *input, const char *consequence)
+{
+    size_t count = 0;
+    print_flush();
+    for (const char *problem; (problem = input_problem(input, count)); count++)
+        complain("%s%s", problem, consequence);
+    return count ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int say_damage(struct input *input)
+{
+    return say_problems(input, "; the output lacks what could not be read");
+}
+
+bool input_open(struct input *input, const char *path)
+{
+    if (input_start(input, path))
+        return true;
+    say_problems(input, "");
+    input_free(input);
+    return false;
+}
+
+struct iosonde_log *log_open(const char *path)
+{
+    struct iosonde_error error;
+    struct iosonde_log *log = iosonde_log_open(path, &error);
+    if (!log)
+        complain("%s", error.text);
+    return log;
+}
+
+int input_close(struct input *input)
+{
+    int status = say_damage(input);
+    input_free(input);
+    return status;
+}
+
+int log_close(struct iosonde_log *log)
+{
+    int status = say_damage(&log->input);
+    iosonde_log_close(log);
+    return status;
+}
+
+bool input_is_not(const struct input *input, const char *path)
+{
+    struct stat a, b;
+    if (stat(input->path, &a) || stat(path, &b) || a.st_dev != b.st_dev || a.st_ino != b.st_ino)
+        return true;
+    complain("%s is the log itself", path);
+    return false;
+}
+
+bool input_merge(struct merger *merger, const char *path)
+{
+    struct input input = {.path = path};
+    input_join(&input, merger);
+    int status = say_problems(&input, "");
+    input_free(&input);
+    return status == EXIT_SUCCESS;
+}
