@@ -7,7 +7,7 @@
 
 static bool write_perfetto(const struct export *export)
 {
-    struct stream *stream = stream_open(export->input, export->filter);
+    struct stream *stream = needed(stream_open(export->input, export->filter));
     const char *comma = "";
     print("{\"traceEvents\":[");
     stream_restart(stream, EVERY_RANK);
