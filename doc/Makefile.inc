@@ -10,6 +10,7 @@ dist_man1_MANS += doc/man/iosonde-report.1
 dist_man1_MANS += doc/man/iosonde-run.1
 dist_man1_MANS += doc/man/iosonde-summary.1
 dist_man1_MANS += doc/man/iosonde-trace.1
+dist_man3_MANS = doc/man/iosonde-log.3
 
 EXTRA_DIST += doc/report.png doc/examples $(wildcard $(srcdir)/doc/*.md)
 

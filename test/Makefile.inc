@@ -16,6 +16,7 @@ SCRIPT_TESTS += test/reports.t
 SCRIPT_TESTS += test/findings.t
 SCRIPT_TESTS += test/abi.t
 SCRIPT_TESTS += test/doctor.t
+SCRIPT_TESTS += test/library.t
 SCRIPT_TESTS += test/link.t
 SCRIPT_TESTS += test/site.t
 SCRIPT_TESTS += test/matrix.t

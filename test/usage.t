@@ -48,7 +48,7 @@ for name in "${COMMANDS[@]}"; do
 done
 
 test_expect_success GROFF 'the man pages format without a warning' '
-    for file in "$SOURCE"/doc/man/*.1; do groff -man -ww -z "$file" || return 1; done 2>warnings &&
+    for file in "$SOURCE"/doc/man/*.[13]; do groff -man -ww -z "$file" || return 1; done 2>warnings &&
     test_cmp /dev/null warnings
 '
 
