@@ -9,21 +9,45 @@
 enum { FIRST_CAPACITY = 64 << 10, READ_STEP = 16 << 10 };
 
 /* Small buffers come and go often, and mapping one costs far more than using it. */
-static char *spares[8];
+static char *spares[48];
+
+static char *take_spare(void)
+{
+    char *data = NULL;
+    for (size_t i = 0; !data && i < COUNT_OF(spares); i++)
+        if (__atomic_load_n(&spares[i], __ATOMIC_RELAXED))
+            data = __atomic_exchange_n(&spares[i], NULL, __ATOMIC_ACQUIRE);
+    return data;
+}
 
 static char *allocate(size_t capacity)
 {
-    char *data = NULL;
-    for (size_t i = 0; !data && capacity == FIRST_CAPACITY && i < COUNT_OF(spares); i++)
-        data = __atomic_exchange_n(&spares[i], NULL, __ATOMIC_ACQUIRE);
+    char *data = capacity == FIRST_CAPACITY ? take_spare() : NULL;
     return data ? data : sys_allocate(capacity);
 }
 
 static void release(char *data, size_t capacity)
 {
     for (size_t i = 0; data && capacity == FIRST_CAPACITY && i < COUNT_OF(spares); i++)
-        data = __atomic_exchange_n(&spares[i], data, __ATOMIC_ACQ_REL);
+        if (!__atomic_load_n(&spares[i], __ATOMIC_RELAXED))
+            data = __atomic_exchange_n(&spares[i], data, __ATOMIC_ACQ_REL);
     sys_release(data, capacity);
+}
+
+void *block_allocate(size_t size)
+{
+    char *data = round_up(size, FIRST_CAPACITY) == FIRST_CAPACITY ? take_spare() : NULL;
+    if (data)
+        return memset(data, 0, size);
+    data = sys_allocate(round_up(size, FIRST_CAPACITY));
+    if (data) /* a page that is read before it is written would fault twice */
+        SYS(SYS_madvise, data, size, MADV_POPULATE_WRITE);
+    return data;
+}
+
+void block_release(void *block, size_t size)
+{
+    release(block, round_up(size, FIRST_CAPACITY));
 }
 
 bool buffer_grow(struct buffer *buffer, size_t room)

@@ -40,4 +40,8 @@ const char *buffer_text(struct buffer *buffer);
 
 void buffer_free(struct buffer *buffer);
 
+/* Zeroed memory of a fixed size, most of which will be used, or NULL. */
+void *block_allocate(size_t size);
+void block_release(void *block, size_t size);
+
 #endif

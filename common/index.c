@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/sys.h"
+#include "common/buffer.h"
 
 enum { FIRST_SLOTS = 512 };
 
@@ -18,11 +18,9 @@ static void place(struct index *index, struct index_slot slot)
 static bool grow(struct index *index)
 {
     struct index larger = {.mask = index->slots ? index->mask * 2 + 1 : FIRST_SLOTS - 1};
-    larger.slots = sys_allocate(((size_t)larger.mask + 1) * sizeof *larger.slots);
+    larger.slots = block_allocate(((size_t)larger.mask + 1) * sizeof *larger.slots);
     if (!larger.slots)
         return false;
-    /* A page that is read before it is written would fault twice. */
-    SYS(SYS_madvise, larger.slots, index_bytes(&larger), MADV_POPULATE_WRITE);
     for (size_t i = 0; index->slots && i <= index->mask; i++)
         if (index->slots[i].value)
             place(&larger, index->slots[i]);
@@ -48,6 +46,6 @@ void index_clear(struct index *index)
 
 void index_free(struct index *index)
 {
-    sys_release(index->slots, index_bytes(index));
+    block_release(index->slots, index_bytes(index));
     *index = (struct index){0};
 }

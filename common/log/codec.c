@@ -5,7 +5,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { ZLIB_WORKSPACE = 320 << 10, ZLIB_LEVEL = 1, ZLIB_MEMORY_LEVEL = 6, ZLIB_WINDOW_BITS = 13 };
+enum { DEFLATE_WORKSPACE = 320 << 10, INFLATE_WORKSPACE = 48 << 10 };
+enum { ZLIB_LEVEL = 1, ZLIB_MEMORY_LEVEL = 6, ZLIB_WINDOW_BITS = 13 };
 enum { COLUMNS_MEMORY_LEVEL = 8 }; /* so that a column is one block, with one code */
 
 /* zlib must not call malloc: a log may be written from _exit, inside a signal handler. */
@@ -26,10 +27,10 @@ static void keep_workspace(void *context, void *memory)
 }
 
 static z_stream zlib_stream(const char *in, size_t in_size, char *out, size_t out_size,
-                            struct buffer *workspace)
+                            struct buffer *workspace, size_t workspace_size)
 {
     workspace->size = 0;
-    buffer_reserve(workspace, ZLIB_WORKSPACE);
+    buffer_reserve(workspace, workspace_size);
     return (z_stream){.next_in = (const Bytef *)in,
                       .avail_in = (uInt)in_size,
                       .next_out = (Bytef *)out,
@@ -42,7 +43,7 @@ static z_stream zlib_stream(const char *in, size_t in_size, char *out, size_t ou
 /* Both compressors return the size, or 0 if they fail or the result is no smaller. */
 static size_t zlib_compress(const char *data, size_t size, char *out, struct buffer *workspace)
 {
-    z_stream stream = zlib_stream(data, size, out, size, workspace);
+    z_stream stream = zlib_stream(data, size, out, size, workspace, DEFLATE_WORKSPACE);
     bool done = deflateInit2(&stream, ZLIB_LEVEL, Z_DEFLATED, ZLIB_WINDOW_BITS, ZLIB_MEMORY_LEVEL,
                              Z_DEFAULT_STRATEGY) == Z_OK &&
                 deflate(&stream, Z_FINISH) == Z_STREAM_END;
@@ -111,7 +112,7 @@ enum codec codec_compress_columns(const char *data, const size_t *ends, size_t c
 {
     size_t size = ends[count - 1];
     char *room = buffer_reserve(out, size);
-    z_stream stream = zlib_stream(data, 0, room, size, workspace);
+    z_stream stream = zlib_stream(data, 0, room, size, workspace, DEFLATE_WORKSPACE);
     if (room && deflate_columns(&stream, ends, count)) {
         out->size += stream.total_out;
         return CODEC_ZLIB;
@@ -123,7 +124,7 @@ enum codec codec_compress_columns(const char *data, const size_t *ends, size_t c
 static bool zlib_expand(const char *data, size_t size, char *raw, size_t raw_size,
                         struct buffer *workspace)
 {
-    z_stream stream = zlib_stream(data, size, raw, raw_size, workspace);
+    z_stream stream = zlib_stream(data, size, raw, raw_size, workspace, INFLATE_WORKSPACE);
     return inflateInit(&stream) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END &&
            stream.total_out == raw_size;
 }

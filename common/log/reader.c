@@ -188,13 +188,38 @@ static bool read_header(struct log_reader *reader, struct error *error)
     return true;
 }
 
-static bool read_required(struct log_reader *reader, enum chunk_kind kind, struct error *error)
+static bool lacks_preamble(struct log_reader *reader, struct error *error)
 {
-    if (log_reader_next_chunk(reader) && reader->chunk.kind == kind && log_reader_expand(reader))
-        return true;
     log_reader_reject(reader, "its job description or counter table is missing");
     *error = reader->damage;
     return false;
+}
+
+static bool next_chunk_is(struct log_reader *reader, enum chunk_kind kind)
+{
+    return log_reader_next_chunk(reader) && reader->chunk.kind == kind;
+}
+
+static bool read_job(struct log_reader *reader, struct error *error)
+{
+    if (!next_chunk_is(reader, CHUNK_JOB) || !log_reader_expand(reader))
+        return lacks_preamble(reader, error);
+    return job_decode(&reader->job, reader->raw.data, reader->raw.size) ||
+           error_set(error, "damaged: its job description is malformed");
+}
+
+static bool read_schema(struct log_reader *reader, struct error *error)
+{
+    if (!next_chunk_is(reader, CHUNK_SCHEMA) || !log_reader_fetch(reader))
+        return lacks_preamble(reader, error);
+    reader->first_offset = reader->offset;
+    if ((reader->schema = schema_recall(reader->stored.data, reader->stored.size)))
+        return true;
+    if (!log_reader_expand(reader))
+        return lacks_preamble(reader, error);
+    if ((reader->schema = schema_parse(reader->raw.data, reader->raw.size, error)))
+        schema_remember(reader->schema, reader->stored.data, reader->stored.size);
+    return reader->schema;
 }
 
 static bool read_preamble(struct log_reader *reader, struct error *error)
@@ -205,20 +230,12 @@ static bool read_preamble(struct log_reader *reader, struct error *error)
         return error_set(error, "%s, not a log",
                          S_ISDIR(status.st_mode) ? "a directory" : "a pipe or device");
     reader->size = (uint64_t)status.st_size;
-    if (!read_header(reader, error) || !read_required(reader, CHUNK_JOB, error))
-        return false;
-    if (!job_decode(&reader->job, reader->raw.data, reader->raw.size))
-        return error_set(error, "damaged: its job description is malformed");
-    if (!read_required(reader, CHUNK_SCHEMA, error))
-        return false;
-    reader->schema = schema_parse(reader->raw.data, reader->raw.size, error);
-    reader->first_offset = reader->offset;
-    return reader->schema;
+    return read_header(reader, error) && read_job(reader, error) && read_schema(reader, error);
 }
 
 struct log_reader *log_reader_adopt(int fd, struct error *error)
 {
-    struct log_reader *reader = sys_allocate(sizeof *reader);
+    struct log_reader *reader = block_allocate(sizeof *reader);
     if (!reader) {
         sys_close(fd);
         error_set(error, "out of memory");
@@ -250,5 +267,5 @@ void log_reader_close(struct log_reader *reader)
     buffer_free(&reader->stored);
     buffer_free(&reader->raw);
     buffer_free(&reader->workspace);
-    sys_release(reader, sizeof *reader);
+    block_release(reader, sizeof *reader);
 }

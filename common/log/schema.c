@@ -1,5 +1,6 @@
 #include "common/log/schema.h"
 
+#include "common/hash.h"
 #include "common/sys.h"
 #include "common/text.h"
 
@@ -34,12 +35,19 @@ const struct module *schema_module(const struct schema *schema, const char *labe
     return NULL;
 }
 
+/* Where `by_name` has the name, or has room for it. */
+static size_t slot_of(const struct module *module, const char *name)
+{
+    size_t slot = hash_bytes(name, strlen(name)) % sizeof module->by_name;
+    while (module->by_name[slot] && strcmp(module->rows[module->by_name[slot] - 1].name, name) != 0)
+        slot = (slot + 1) % sizeof module->by_name;
+    return slot;
+}
+
 unsigned module_row(const struct module *module, const char *name)
 {
-    for (unsigned i = 0; i < module->row_count; i++)
-        if (!strcmp(module->rows[i].name, name))
-            return i;
-    return NO_ROW;
+    unsigned number = module->by_name[slot_of(module, name)];
+    return number ? number - 1 : NO_ROW;
 }
 
 static bool choose(const char *const names[], const char *name, uint8_t *choice)
@@ -104,6 +112,8 @@ static bool parse_row(struct module *module, char *columns[])
         if (names[role] && !strcmp(row->name, names[role]))
             module->roles[role] = (uint8_t)module->row_count;
     module->row_count++;
+    if (module_row(module, row->name) == NO_ROW)
+        module->by_name[slot_of(module, row->name)] = (uint8_t)module->row_count;
     return true;
 }
 
@@ -189,10 +199,32 @@ struct schema *schema_parse(const char *text, size_t size, struct error *error)
     return NULL;
 }
 
+/* The latest first. */
+static struct schema *retired[4];
+
+void schema_remember(struct schema *schema, const void *origin, size_t size)
+{
+    buffer_append(&schema->origin, origin, size);
+}
+
+struct schema *schema_recall(const void *origin, size_t size)
+{
+    for (size_t i = 0; i < COUNT_OF(retired); i++) {
+        struct schema *schema = __atomic_exchange_n(&retired[i], NULL, __ATOMIC_ACQUIRE);
+        if (schema && schema->origin.size == size && !memcmp(schema->origin.data, origin, size))
+            return schema;
+        schema_destroy(__atomic_exchange_n(&retired[i], schema, __ATOMIC_ACQ_REL));
+    }
+    return NULL;
+}
+
 void schema_destroy(struct schema *schema)
 {
+    for (size_t i = 0; schema && schema->origin.size && i < COUNT_OF(retired); i++)
+        schema = __atomic_exchange_n(&retired[i], schema, __ATOMIC_ACQ_REL);
     if (!schema)
         return;
+    buffer_free(&schema->origin);
     buffer_free(&schema->source);
     buffer_free(&schema->words);
     sys_release(schema, sizeof *schema);

@@ -67,6 +67,7 @@ struct module {
     enum layer layer;   /* LAYER_COUNT for a module that is no layer's own */
     unsigned row_count, field_count;
     uint8_t roles[ROLE_COUNT];
+    uint8_t by_name[2 * MAX_ROWS]; /* a hash table of each row's number plus one */
     struct field fields[MAX_FIELDS];
     struct row rows[MAX_ROWS];
 };
@@ -74,6 +75,7 @@ struct module {
 struct schema {
     struct buffer source; /* the text that a log stores */
     struct buffer words;  /* the strings that rows point into */
+    struct buffer origin; /* see schema_remember */
     unsigned module_count;
     struct module modules[MAX_MODULES];
 };
@@ -81,6 +83,12 @@ struct schema {
 /* The text is untrusted. Free the result with schema_destroy. */
 struct schema *schema_parse(const char *text, size_t size, struct error *error);
 void schema_destroy(struct schema *schema);
+
+/* Most logs have the same table, and unpacking it is most of the cost of reading a small one.
+ * schema_remember names the bytes that a schema was made from. Once it has been destroyed,
+ * schema_recall may return it for the same bytes, to any thread. Otherwise that returns NULL. */
+void schema_remember(struct schema *schema, const void *origin, size_t size);
+struct schema *schema_recall(const void *origin, size_t size);
 
 bool schema_equal(const struct schema *a, const struct schema *b);
 

@@ -1,6 +1,5 @@
 #include "util/analysis/findings_survey.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "common/hash.h"
@@ -63,6 +62,7 @@ struct survey_plan {
         bool negative;
     } terms[MAX_ROWS];
     unsigned term_count, sizes[DIRECTIONS], errors, broken_causes;
+    bool is_made;
 };
 
 /* What is packed before a record's figures. */
@@ -74,9 +74,10 @@ struct label {
 static void plan_figure(struct survey_plan *plan, const struct module *module, unsigned figure)
 {
     char name[32];
-    int size = 0;
-    for (const char *rest = counters_of[figure]; rest && sscanf(rest, "%31s%n", name, &size) == 1;
-         rest += size) {
+    for (const char *rest = counters_of[figure]; rest && *rest; rest += *rest == ' ') {
+        size_t size = strcspn(rest, " ");
+        *(char *)mempcpy(name, rest, size) = '\0';
+        rest += size;
         unsigned row = module_row(module, name + (*name == '-'));
         if (row == NO_ROW)
             continue;
@@ -99,6 +100,7 @@ static void plan_module(struct survey_plan *plan, const struct module *module)
     plan->sizes[WRITING] = either_row(module, "SIZE_WRITE_%", "SIZE_WRITE_AGG_%");
     plan->errors = module->layer <= LAYER_STDIO ? module_row(module, "FAILED_%") : NO_ROW;
     plan->broken_causes = module_row(module, "BROKEN_COLL_CAUSE_%");
+    plan->is_made = true;
 }
 
 struct survey *survey_create(const struct profile *profile, const struct schema *schema,
@@ -107,9 +109,7 @@ struct survey *survey_create(const struct profile *profile, const struct schema 
     struct survey *survey = needed(calloc(1, sizeof *survey));
     survey->profile = profile;
     survey->is_filtered = filter_is_set(filter) || job_is_partial(profile->job);
-    survey->plans = needed(calloc(MAX_MODULES, sizeof *survey->plans));
-    for (unsigned module = 0; module < schema->module_count; module++)
-        plan_module(&survey->plans[module], &schema->modules[module]);
+    survey->plans = needed(calloc(schema->module_count + 1, sizeof *survey->plans));
     return survey;
 }
 
@@ -244,8 +244,10 @@ static void pack(struct buffer *usages, const struct label *label, const uint64_
 void survey_add(struct survey *survey, struct item *item, const struct file_cost *file)
 {
     const struct record *record = item->record;
-    const struct survey_plan *plan = &survey->plans[record->module];
+    struct survey_plan *plan = &survey->plans[record->module];
     uint64_t figures[FIGURES] = {0};
+    if (!plan->is_made)
+        plan_module(plan, item->module);
     read_figures(plan, item, figures);
     struct figures is = as_doubles(figures);
     size_t slot = slot_of(survey, record->rank == SHARED_RANK ? (int32_t)item->spread.slowest.rank
