@@ -1,7 +1,9 @@
 dist_man1_MANS = doc/man/iosonde.1
 dist_man1_MANS += doc/man/iosonde-config.1
+dist_man1_MANS += doc/man/iosonde-diff.1
 dist_man1_MANS += doc/man/iosonde-doctor.1
 dist_man1_MANS += doc/man/iosonde-export.1
+dist_man1_MANS += doc/man/iosonde-jobs.1
 dist_man1_MANS += doc/man/iosonde-merge.1
 dist_man1_MANS += doc/man/iosonde-mklogdirs.1
 dist_man1_MANS += doc/man/iosonde-parse.1

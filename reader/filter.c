@@ -30,13 +30,19 @@ static bool add_file(struct filter *filter, const char *value, struct error *err
     return *value || error_set(error, "give a pattern");
 }
 
-static bool add_function(struct filter *filter, const char *value, struct error *error)
+bool patterns_add(struct buffer *patterns, const char *list, struct error *error)
 {
     char pattern[256];
-    size_t size = filter->functions.size;
-    while (setting_next_item(&value, pattern, sizeof pattern))
-        buffer_append(&filter->functions, text_trim(pattern), strlen(text_trim(pattern)) + 1);
-    return filter->functions.size > size || error_set(error, "give a name or a pattern");
+    size_t size = patterns->size;
+    while (setting_next_item(&list, pattern, sizeof pattern))
+        if (*text_trim(pattern))
+            buffer_append(patterns, text_trim(pattern), strlen(text_trim(pattern)) + 1);
+    return patterns->size > size || error_set(error, "give a name or a pattern");
+}
+
+static bool add_function(struct filter *filter, const char *value, struct error *error)
+{
+    return patterns_add(&filter->functions, value, error);
 }
 
 static bool parse_seconds(const char *value, uint64_t *ns, struct error *error)
@@ -126,7 +132,7 @@ static bool matches(const char *pattern, const char *name)
     return true;
 }
 
-static bool is_empty_or_matches(const struct buffer *patterns, const char *name)
+bool patterns_take(const struct buffer *patterns, const char *name)
 {
     for (size_t at = 0; at < patterns->size; at += strlen(patterns->data + at) + 1)
         if (*name && matches(patterns->data + at, name))
@@ -139,7 +145,7 @@ static bool takes_owner(const struct filter *filter, const char *name)
     char file[MAX_NAME_SIZE + 1];
     for (size_t size = 0; name[size] && size < sizeof file; size++) {
         file[size] = '\0';
-        if (name[size] == ':' && is_empty_or_matches(&filter->files, file))
+        if (name[size] == ':' && patterns_take(&filter->files, file))
             return true;
         file[size] = name[size];
     }
@@ -148,11 +154,11 @@ static bool takes_owner(const struct filter *filter, const char *name)
 
 bool filter_takes_file(const struct filter *filter, const char *name, unsigned flags)
 {
-    return is_empty_or_matches(&filter->files, name) ||
+    return patterns_take(&filter->files, name) ||
            (flags & RECORD_VARIABLE && takes_owner(filter, name));
 }
 
 bool filter_takes_function(const struct filter *filter, const char *name)
 {
-    return is_empty_or_matches(&filter->functions, name);
+    return patterns_take(&filter->functions, name);
 }

@@ -28,6 +28,10 @@ bool filter_takes_ranks(const struct filter *filter, int64_t lowest, int64_t hig
 bool filter_takes_file(const struct filter *filter, const char *name, unsigned flags);
 bool filter_takes_function(const struct filter *filter, const char *name);
 
+/* Patterns, each ending in NUL, from a list with commas. Without any, every name is taken. */
+bool patterns_add(struct buffer *patterns, const char *list, struct error *error);
+bool patterns_take(const struct buffer *patterns, const char *name);
+
 /* Whether any of that time is inside. */
 static inline bool filter_takes_span(const struct filter *filter, uint64_t start_ns,
                                      uint64_t end_ns)

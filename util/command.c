@@ -59,7 +59,7 @@ static const struct {
     const char *name;
     char letter;
     const char *value;    /* NULL for a switch */
-    option_parser *parse; /* NULL also for a filter, which the reader knows by its name */
+    option_parser *parse; /* NULL also for filters and selections, which go by name */
     const char *help;
 } option_table[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"output", 'o', "PATH", parse_output, "where to write"},
@@ -80,6 +80,17 @@ static const struct {
     [OPTION_TRACE] = {"trace", 0, NULL, NULL, "also record every call, as IOSONDE_TRACE=1 does"},
     [OPTION_MPI] = {"mpi", 0, NULL, NULL, "also count MPI's communication calls"},
     [OPTION_JOB] = {"job", 0, "ID", parse_job, "only the job that has this id in the scheduler"},
+    [OPTION_USER] = {"user", 0, "LIST", NULL, "only these users, by name, number or pattern"},
+    [OPTION_PROGRAM] = {"program", 0, "LIST", NULL,
+                        "only these programs or patterns, such as 'wrf*'"},
+    [OPTION_SINCE] = {"since", 0, "DATE", NULL, "only jobs that started then or later"},
+    [OPTION_UNTIL] = {"until", 0, "DATE", NULL, "only jobs that started then or earlier"},
+    [OPTION_MIN_IO] = {"min-io", 0, "TIME", NULL,
+                       "only jobs with this much I/O time: seconds, or a share such as 20%"},
+    [OPTION_FINDING] = {"finding", 0, "LIST", NULL,
+                        "only jobs with one of these findings, such as small-requests, or any"},
+    [OPTION_SORT] = {"sort", 0, "KEY", NULL, "the order of the rows"},
+    [OPTION_REVERSE] = {"reverse", 0, NULL, NULL, "the opposite order"},
     [OPTION_HELP] = {"help", 'h', NULL, NULL, "print this help"},
 };
 
@@ -113,6 +124,8 @@ static bool take_value(struct request *request, enum option_id id, struct error 
 {
     if (option_table[id].parse)
         return option_table[id].parse(request, optarg, error);
+    if (id >= OPTION_USER && id <= OPTION_SORT)
+        return selection_add(&request->selection, option_table[id].name, optarg, error);
     return !option_table[id].value ||
            filter_add(&request->filter, option_table[id].name, optarg, error);
 }
@@ -152,6 +165,9 @@ bool request_parse(struct request *request, int count, char **words, struct erro
         return true;
     if (request->filter.has_end && request->filter.to_ns < request->filter.from_ns)
         return error_set(error, "--to is before --from");
+    if (request_has(request, OPTION_UNTIL) &&
+        request->selection.before_ns <= request->selection.since_ns)
+        return error_set(error, "--until is before --since");
     if (command->converts && !request_has(request, OPTION_FORMAT))
         return error_set(error, "--to FORMAT is missing: use %s", format_names(command));
     if (command->converts && !request->output)

@@ -3,6 +3,7 @@
 #ifndef IOSONDE_COMMAND_H
 #define IOSONDE_COMMAND_H
 
+#include "util/jobs/selection.h"
 #include "util/opening.h"
 
 enum status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
@@ -22,6 +23,14 @@ enum option_id {
     OPTION_TRACE,
     OPTION_MPI,
     OPTION_JOB,
+    OPTION_USER,
+    OPTION_PROGRAM,
+    OPTION_SINCE,
+    OPTION_UNTIL,
+    OPTION_MIN_IO,
+    OPTION_FINDING,
+    OPTION_SORT,
+    OPTION_REVERSE,
     OPTION_HELP,
     OPTION_COUNT
 };
@@ -35,6 +44,7 @@ struct request {
     unsigned format; /* an index into the command's formats */
     uint64_t mem_align;
     struct filter filter;
+    struct selection selection;
     char **operands; /* ends with NULL */
     int operand_count;
 };
@@ -60,6 +70,8 @@ extern const struct command config_command, merge_command, parse_command, recove
     report_command, run_command, summary_command, trace_command;
 
 extern const struct command doctor_command, export_command, mklogdirs_command;
+
+extern const struct command diff_command, jobs_command;
 
 /* `words` starts with the command's name. */
 bool request_parse(struct request *request, int count, char **words, struct error *error);

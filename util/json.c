@@ -40,6 +40,12 @@ void json_seconds(const char *key, uint64_t ns)
     buffer_append(&printed, number, (size_t)(put_seconds(number, ns, 9) - number));
 }
 
+void json_null(const char *key)
+{
+    json_key(key);
+    buffer_append_text(&printed, "null");
+}
+
 void json_counts(const char *key, const uint64_t *counts, size_t count)
 {
     json_key(key);
@@ -96,9 +102,9 @@ void json_notices(const struct buffer *notices)
     json_close(']');
 }
 
-static void print_finding(const struct finding *finding)
+void json_finding(const char *key, const struct finding *finding)
 {
-    json_open(NULL, '{');
+    json_open(key, '{');
     json_text("id", finding->id);
     json_seconds("seconds", finding->time);
     json_text("title", finding->title);
@@ -122,6 +128,6 @@ void json_findings(const struct findings *findings)
     json_text("verdict", findings->verdict);
     json_open("findings", '[');
     for (size_t place = 0; place < findings->count; place++)
-        print_finding(&findings->ranked[place]);
+        json_finding(NULL, &findings->ranked[place]);
     json_close(']');
 }

@@ -10,6 +10,7 @@ void json_key(const char *key);
 void json_text(const char *key, const char *text);
 void json_count(const char *key, uint64_t count);
 void json_seconds(const char *key, uint64_t ns);
+void json_null(const char *key);
 
 void json_counts(const char *key, const uint64_t *counts, size_t count);
 
@@ -21,6 +22,8 @@ void json_job(const struct job *job);
 
 /* See gaps_describe. */
 void json_notices(const struct buffer *notices);
+
+void json_finding(const char *key, const struct finding *finding);
 
 /* The members "verdict" and "findings". */
 void json_findings(const struct findings *findings);

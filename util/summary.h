@@ -10,4 +10,11 @@ void summary_print_json(const struct profile *profile, size_t most_regions);
 /* The verdict and the findings, which are part of the text. */
 void summary_print_findings(const struct profile *profile);
 
+/* Its start, if it is long. It is not escaped. */
+void summary_append_command(struct buffer *out, const struct job *job);
+
+/* The members of a file's object in JSON. */
+void summary_print_costs(const struct file_cost *file);
+void summary_print_named_costs(const struct profile *profile, const struct file_cost *file);
+
 #endif

@@ -45,7 +45,7 @@ static void print_layer(const struct layer_cost *cost, enum layer layer)
     json_close('}');
 }
 
-static void print_costs(const struct file_cost *file)
+void summary_print_costs(const struct file_cost *file)
 {
     json_seconds("seconds", file->time);
     json_count("reads", file->calls[READING]);
@@ -54,10 +54,10 @@ static void print_costs(const struct file_cost *file)
     json_count("bytes_written", file->bytes[WRITING]);
 }
 
-static void print_named_costs(const struct profile *profile, const struct file_cost *file)
+void summary_print_named_costs(const struct profile *profile, const struct file_cost *file)
 {
     json_text("name", profile_name(profile, file));
-    print_costs(file);
+    summary_print_costs(file);
     json_count("ranks", file_cost_ranks(file));
 }
 
@@ -67,12 +67,12 @@ static void print_files(const struct profile *profile)
     json_open("files", '[');
     for (size_t place = 0; place < min_u64(profile_file_count(profile), MOST_FILES); place++) {
         json_open(NULL, '{');
-        print_named_costs(profile, profile_file(profile, place));
+        summary_print_named_costs(profile, profile_file(profile, place));
         json_close('}');
     }
     json_close(']');
     json_open("system_files", '{');
-    print_costs(&profile->system);
+    summary_print_costs(&profile->system);
     json_close('}');
 }
 
@@ -84,7 +84,7 @@ static void print_variables(const struct profile *profile)
         const struct file_cost *variable = profile_variable(profile, place);
         json_open(NULL, '{');
         json_text("layer", layers[variable->layer].name);
-        print_named_costs(profile, variable);
+        summary_print_named_costs(profile, variable);
         json_close('}');
     }
     json_close(']');

@@ -18,14 +18,19 @@ enum {
     for (enum layer layer = LAYER_COUNT; (layer)--;) \
         if ((profile)->layers[layer].is_used)
 
-static void print_command(const struct job *job)
+void summary_append_command(struct buffer *out, const struct job *job)
 {
     const char *command = job_fact(job, "command");
     size_t size = strnlen(command, LONGEST_COMMAND);
     while (size && command[size] && text_is_inside_character(command + size))
         size--;
+    buffer_printf(out, "%.*s%s", (int)size, command, command[size] ? " ..." : "");
+}
+
+static void print_command(const struct job *job)
+{
     struct buffer shown = {0};
-    buffer_printf(&shown, "%.*s%s", (int)size, command, command[size] ? " ..." : "");
+    summary_append_command(&shown, job);
     print_paragraph("", buffer_text(&shown));
     buffer_free(&shown);
 }
@@ -165,14 +170,8 @@ static void add_remaining_files(struct table *table, const struct profile *profi
 {
     struct file_cost rest = {0};
     struct buffer label = {0};
-    for (size_t place = shown; place < profile_file_count(profile); place++) {
-        const struct file_cost *file = profile_file(profile, place);
-        rest.time += file->time;
-        for (enum direction way = 0; way < DIRECTIONS; way++) {
-            rest.bytes[way] += file->bytes[way];
-            rest.calls[way] += file->calls[way];
-        }
-    }
+    for (size_t place = shown; place < profile_file_count(profile); place++)
+        file_cost_add(&rest, profile_file(profile, place));
     buffer_printf(&label, "(%zu more)", profile_file_count(profile) - shown);
     add_file(table, profile, &rest, buffer_text(&label));
     buffer_free(&label);

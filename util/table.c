@@ -14,6 +14,14 @@ static bool says_nothing(const char *cell, size_t size)
     return !size || (size == 1 && *cell == '-');
 }
 
+static size_t width_of(const char *cell, size_t size)
+{
+    size_t width = 0;
+    for (size_t at = 0; at < size; at++)
+        width += !text_is_inside_character(cell + at);
+    return width;
+}
+
 static size_t total_width(const struct layout *layout)
 {
     size_t total = INDENT - layout->gap;
@@ -29,7 +37,7 @@ static struct layout lay_out(const struct table *table, const char *text)
     const char *body = text + strcspn(text, "\n");
     for (unsigned column = 0; *text;) {
         size_t size = strcspn(text, "\t\n");
-        layout.widths[column] = max_u64(layout.widths[column], size);
+        layout.widths[column] = max_u64(layout.widths[column], width_of(text, size));
         filled |= text > body && !says_nothing(text, size) ? BIT(column) : 0;
         column = text[size] == '\t' ? (column + 1) % MAX_COLUMNS : 0;
         text += size + (text[size] != '\0');
@@ -37,7 +45,7 @@ static struct layout lay_out(const struct table *table, const char *text)
     for (unsigned column = 0; column < MAX_COLUMNS; column++)
         if (table->optional & ~filled & BIT(column))
             layout.widths[column] = 0;
-    if (total_width(&layout) > SCREEN_WIDTH && !table->ends_in_path)
+    if (total_width(&layout) > SCREEN_WIDTH && !table->ends_in_path && !table->is_wide)
         layout.gap = 1;
     return layout;
 }
@@ -74,8 +82,8 @@ static const char *print_row(const struct table *table, const struct layout *lay
         if (is_last && table->ends_in_path)
             print_path(cell, size, SCREEN_WIDTH - min_u64(used + gap, SCREEN_WIDTH - 20));
         else if (width)
-            print(table->left_aligned & BIT(column) ? "%-*.*s" : "%*.*s", (int)width, (int)size,
-                  cell);
+            print(table->left_aligned & BIT(column) ? "%-*.*s" : "%*.*s",
+                  (int)(width + size - width_of(cell, size)), (int)size, cell);
         used += gap + width;
         cell += size + (cell[size] != '\0');
         if (is_last)

@@ -14,6 +14,11 @@ static const struct rule *const rules[MOST_FINDINGS] = {
     &unseen_io,
 };
 
+const char *finding_kind_id(unsigned kind)
+{
+    return rules[kind]->id;
+}
+
 struct suspect {
     const struct file_cost *file;
     const struct file_notes *notes;
@@ -233,7 +238,10 @@ static bool conclude(struct finding *finding, const struct survey *survey,
     if (!dossier->worst[0].file && dossier->culprit.clue.stake <= 0)
         return false;
     struct testimony testimony = testimony_of(survey, dossier);
-    *finding = (struct finding){.id = rule->id, .title = rule->title};
+    *finding = (struct finding){.id = rule->id,
+                                .title = rule->title,
+                                .kind = (unsigned)__builtin_ctz(dossier->bit),
+                                .layer = testimony.layer};
     if (rule->of_ranks) {
         finding->time = whole_number(least(testimony.clue.stake, survey->run_time));
         finding->ranks[0] = testimony.rank;

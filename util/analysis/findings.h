@@ -4,11 +4,14 @@
 #define IOSONDE_FINDINGS_H
 
 #include "common/buffer.h"
+#include "common/layers.h"
 
 enum { MOST_FINDINGS = 17, MOST_NAMED_FILES = 5, MOST_NAMED_RANKS = 8 };
 
 struct finding {
     const char *id, *title; /* "small-requests", "Small requests" */
+    unsigned kind;          /* below MOST_FINDINGS */
+    enum layer layer;       /* that of the evidence */
     uint64_t time;          /* the nanoseconds of wall time at stake */
     char *evidence;         /* whole sentences, as the advice is */
     const char *advice;
@@ -24,6 +27,8 @@ struct findings {
     size_t count;
     struct finding ranked[MOST_FINDINGS]; /* the most time first */
 };
+
+const char *finding_kind_id(unsigned kind);
 
 struct file_cost;
 struct filter;

@@ -120,14 +120,13 @@ char *evidence_of(const struct rule *rule, const struct testimony *testimony)
     return taken_from(&out);
 }
 
-/* A rank's processes may overlap in time, so only one process a rank gives a share of the run. */
 static void append_share(struct buffer *out, const struct job *job, struct distribution busy)
 {
     const uint64_t *figure = job->figures.value;
     uint64_t run_time = figure[JOB_END] - figure[JOB_START];
     buffer_printf(out, "I/O took %s%s", human_time(busy.most).text,
                   busy.ranks > 1 ? " on the busiest rank" : "");
-    if (figure[JOB_PROCESSES] > max_u64(figure[JOB_RANKS], 1))
+    if (job_has_overlapping_processes(job))
         buffer_printf(out, ", summed over processes; the run took %s.", human_time(run_time).text);
     else
         buffer_printf(out, ", %s of the run.", human_share(busy.most, run_time).text);

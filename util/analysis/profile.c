@@ -279,6 +279,15 @@ uint64_t file_cost_ranks(const struct file_cost *file)
     return most;
 }
 
+void file_cost_add(struct file_cost *sum, const struct file_cost *file)
+{
+    sum->time += file->time;
+    for (enum direction way = 0; way < DIRECTIONS; way++) {
+        sum->bytes[way] += file->bytes[way];
+        sum->calls[way] += file->calls[way];
+    }
+}
+
 uint64_t rank_busy_time(const struct rank_cost *cost)
 {
     return cost->busy_time;

@@ -110,6 +110,15 @@ const char *variable_name_in_netcdf(const char *name, char *room);
 
 uint64_t file_cost_ranks(const struct file_cost *file);
 
+/* Adds the time, bytes and calls. */
+void file_cost_add(struct file_cost *sum, const struct file_cost *file);
+
+/* A rank's processes may overlap in time, so only one process a rank gives a share of the run. */
+static inline bool job_has_overlapping_processes(const struct job *job)
+{
+    return job->figures.value[JOB_PROCESSES] > max_u64(job->figures.value[JOB_RANKS], 1);
+}
+
 /* What a rank's totals say. `item` must be one of those. */
 struct rank_cost rank_cost_of(const struct item *item);
 

@@ -67,9 +67,10 @@ static struct merger *start_log(const struct session *session, const struct sett
     struct error error;
     if (!merger_use_schema(merger, builtin_schema, builtin_schema_size, &error))
         needed(NULL);
-    for (; *words; words++)
-        buffer_append(&arguments, *words, strlen(*words) + 1);
+    for (char **word = words; *word; word++)
+        buffer_append(&arguments, *word, strlen(*word) + 1);
     session_describe_job(&merger->job, &arguments, settings, session->id);
+    job_set_fact(&merger->job, "program", application_name(words));
     session_mark_start(session, &merger->job);
     buffer_free(&arguments);
     return merger;

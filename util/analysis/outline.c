@@ -1,0 +1,101 @@
+#include "util/analysis/outline.h"
+
+#include "util/json.h"
+#include "util/print.h"
+
+const struct outline_info outline_table[OUTLINE_FIGURES] = {
+    [OUTLINE_RANKS] = {"ranks", "Ranks", human_count},
+    [OUTLINE_RUN_TIME] = {"seconds", "Run time", human_time},
+    [OUTLINE_IO_TIME] = {"io_seconds", "I/O time, busiest rank", human_time},
+    [OUTLINE_SUMMED_TIME] = {"summed_io_seconds", "I/O time, summed", human_time},
+    [OUTLINE_FILES] = {"file_count", "Files", human_count},
+    [OUTLINE_BYTES + READING] = {"bytes_read", "Read", human_bytes},
+    [OUTLINE_BYTES + WRITING] = {"bytes_written", "Written", human_bytes},
+    [OUTLINE_CALLS + READING] = {"reads", "Reads", human_count},
+    [OUTLINE_CALLS + WRITING] = {"writes", "Writes", human_count},
+};
+
+static bool was_watched(const struct profile *profile, enum layer layer)
+{
+    struct error error;
+    unsigned off = 0;
+    if (profile->layers[layer].is_used)
+        return true;
+    layers_parse(job_fact(profile->job, "layers_off"), &off, &error);
+    return !(off & BIT(layer)) && !(profile->job->figures.value[JOB_CUT] & CUT_BY_LAYER);
+}
+
+uint64_t outline_measure(const struct profile *profile, enum layer layer, enum measure measure)
+{
+    return was_watched(profile, layer) ? profile->layers[layer].measures[measure] : NOT_KNOWN;
+}
+
+/* POSIX and STDIO are side by side. Without POSIX, the lowest layer above it stands in. */
+static uint64_t total_at_files(const struct profile *profile, enum measure measure)
+{
+    enum layer lowest = LAYER_POSIX;
+    for (enum layer layer = LAYER_COUNT; !profile->layers[LAYER_POSIX].is_used && --layer;)
+        lowest = layer != LAYER_STDIO && profile->layers[layer].is_used ? layer : lowest;
+    uint64_t total = outline_measure(profile, lowest, measure);
+    return total == NOT_KNOWN ? total : total + profile->layers[LAYER_STDIO].measures[measure];
+}
+
+struct outline outline_of_start(const struct job *job)
+{
+    struct outline outline;
+    for (enum outline_figure figure = 0; figure < OUTLINE_FIGURES; figure++)
+        outline.value[figure] = NOT_KNOWN;
+    if (job->figures.value[JOB_RANKS]) /* around a launcher, they are not known at the start */
+        outline.value[OUTLINE_RANKS] = job->figures.value[JOB_RANKS];
+    return outline;
+}
+
+struct outline outline_of(const struct profile *profile)
+{
+    const uint64_t *figure = profile->job->figures.value;
+    struct distribution busy = layer_distribution(&profile->layers[LAYER_COUNT], rank_busy_time);
+    struct outline outline = {{
+        [OUTLINE_RANKS] = figure[JOB_RANKS],
+        [OUTLINE_RUN_TIME] = figure[JOB_END] - figure[JOB_START],
+        [OUTLINE_IO_TIME] = busy.ranks || !profile->time ? busy.most : NOT_KNOWN,
+        [OUTLINE_SUMMED_TIME] = profile->time,
+        [OUTLINE_FILES] = profile_file_count(profile),
+    }};
+    for (enum direction way = 0; way < DIRECTIONS; way++) {
+        outline.value[OUTLINE_BYTES + way] = total_at_files(profile, BYTES_READ + way);
+        outline.value[OUTLINE_CALLS + way] = total_at_files(profile, READS_MADE + way);
+    }
+    return outline;
+}
+
+bool outline_is_incomplete(const struct profile *profile, const struct input *input)
+{
+    static const char *const ids[] = {"damaged", "missing-ranks", "unfinished", "snapshot",
+                                      "lost",    "still-running", "not-ended",  "cut"};
+    NOTICES_EACH (id, text, &profile->notices)
+        for (size_t i = 0; i < COUNT_OF(ids); i++)
+            if (!strcmp(id, ids[i]))
+                return true;
+    return input->has_damaged_part || !was_watched(profile, LAYER_POSIX) ||
+           !was_watched(profile, LAYER_STDIO);
+}
+
+bool outline_could_show(const struct profile *profile, const struct finding *finding)
+{
+    return was_watched(profile, finding->layer);
+}
+
+void json_if_known(const char *key, struct words (*human)(uint64_t), uint64_t value)
+{
+    if (value == NOT_KNOWN)
+        json_null(key);
+    else
+        (human == human_time ? json_seconds : json_count)(key, value);
+}
+
+void json_outline(const struct outline *outline)
+{
+    for (enum outline_figure figure = 0; figure < OUTLINE_FIGURES; figure++)
+        json_if_known(outline_table[figure].key, outline_table[figure].human,
+                      outline->value[figure]);
+}

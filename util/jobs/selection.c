@@ -1,0 +1,122 @@
+#include "util/jobs/selection.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "common/settings/settings.h"
+#include "common/text.h"
+#include "reader/filter.h"
+#include "util/analysis/findings.h"
+
+/* Each stands for a span of time: one more of its last field is the end of that. */
+static const struct {
+    const char *format;
+    size_t last_field;
+} date_forms[] = {
+    {"%Y", offsetof(struct tm, tm_year)},
+    {"%Y-%m", offsetof(struct tm, tm_mon)},
+    {"%Y-%m-%d", offsetof(struct tm, tm_mday)},
+    {"%Y/%m/%d", offsetof(struct tm, tm_mday)},
+    {"%Y-%m-%d %H:%M", offsetof(struct tm, tm_min)},
+    {"%Y-%m-%dT%H:%M", offsetof(struct tm, tm_min)},
+    {"%Y-%m-%d %H:%M:%S", offsetof(struct tm, tm_sec)},
+    {"%Y-%m-%dT%H:%M:%S", offsetof(struct tm, tm_sec)},
+};
+
+static bool is_in_calendar(struct tm date)
+{
+    int day = date.tm_mday;
+    return date.tm_year >= 70 && timegm(&date) >= 0 && date.tm_mday == day;
+}
+
+static bool parse_date(const char *value, bool wants_end, uint64_t *ns, struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(date_forms); i++) {
+        struct tm date = {.tm_mday = 1, .tm_isdst = -1};
+        const char *rest = strptime(value, date_forms[i].format, &date);
+        if (!rest || *rest || !is_in_calendar(date))
+            continue;
+        *(int *)((char *)&date + date_forms[i].last_field) += wants_end;
+        time_t seconds = mktime(&date);
+        *ns = min_u64(seconds > 0 ? (uint64_t)seconds : 0, UINT64_MAX / NS_PER_SECOND) *
+              NS_PER_SECOND;
+        return true;
+    }
+    return error_set(error, "give a date, such as 2026-03, 2026-03-14 or '2026-03-14 09:30'");
+}
+
+static bool parse_io(struct selection *selection, const char *value, struct error *error)
+{
+    char *unit;
+    double number = strtod(value, &unit);
+    bool is_share = !strcmp(unit, "%");
+    if (unit == value || !(is_share || !*unit || !strcmp(unit, "s")) || !(number >= 0))
+        return error_set(error, "give seconds, or a share of the run such as 20%%");
+    if (is_share)
+        selection->least_io_share = number / 100;
+    else
+        selection->least_io_time = number < 9e9 ? (uint64_t)(number * 1e9 + 0.5) : INT64_MAX;
+    return true;
+}
+
+/* Returns the number of the name among `count`, or `count` after listing them in the error. */
+static unsigned choose(const char *name, const char *(*name_of)(unsigned), unsigned count,
+                       struct error *error)
+{
+    struct buffer names = {0};
+    for (unsigned i = 0; i < count; i++)
+        if (!strcmp(name, name_of(i)))
+            return i;
+    for (unsigned i = 0; i < count; i++)
+        buffer_printf(&names, "%s%s", !i ? "" : i + 1 < count ? ", " : " or ", name_of(i));
+    error_set(error, "use %s", buffer_text(&names));
+    buffer_free(&names);
+    return count;
+}
+
+static const char *finding_choice(unsigned kind)
+{
+    return kind < MOST_FINDINGS ? finding_kind_id(kind) : "any";
+}
+
+static bool parse_findings(struct selection *selection, const char *value, struct error *error)
+{
+    char id[64];
+    while (setting_next_item(&value, id, sizeof id)) {
+        unsigned kind = choose(text_trim(id), finding_choice, MOST_FINDINGS + 1, error);
+        if (kind > MOST_FINDINGS)
+            return false;
+        selection->findings |= kind < MOST_FINDINGS ? BIT(kind) : ~0U;
+    }
+    return selection->findings || error_set(error, "name a finding, or any");
+}
+
+static const char *sort_key_name(unsigned key)
+{
+    static const char *const names[SORT_KEYS] = {"date",     "user",    "program",  "ranks",
+                                                 "run-time", "io-time", "io-share", "read",
+                                                 "written",  "finding"};
+    return names[key];
+}
+
+static bool parse_order(struct selection *selection, const char *value, struct error *error)
+{
+    selection->order = choose(value, sort_key_name, SORT_KEYS, error);
+    return selection->order < SORT_KEYS;
+}
+
+bool selection_add(struct selection *selection, const char *name, const char *value,
+                   struct error *error)
+{
+    if (!strcmp(name, "user"))
+        return patterns_add(&selection->users, value, error);
+    if (!strcmp(name, "program"))
+        return patterns_add(&selection->programs, value, error);
+    if (!strcmp(name, "since"))
+        return parse_date(value, false, &selection->since_ns, error);
+    if (!strcmp(name, "until"))
+        return parse_date(value, true, &selection->before_ns, error);
+    if (!strcmp(name, "min-io"))
+        return parse_io(selection, value, error);
+    return (strcmp(name, "finding") ? parse_order : parse_findings)(selection, value, error);
+}
