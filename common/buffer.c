@@ -68,23 +68,6 @@ bool buffer_grow(struct buffer *buffer, size_t room)
     return true;
 }
 
-bool buffer_append(struct buffer *buffer, const void *data, size_t size)
-{
-    if (!size)
-        return true;
-    void *room = buffer_reserve(buffer, size);
-    if (!room)
-        return false;
-    memcpy(room, data, size);
-    buffer->size += size;
-    return true;
-}
-
-void buffer_append_text(struct buffer *buffer, const char *text)
-{
-    buffer_append(buffer, text, strlen(text));
-}
-
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
     for (size_t room = 256; buffer_reserve(buffer, room);) {

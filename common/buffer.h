@@ -4,6 +4,8 @@
 #ifndef IOSONDE_BUFFER_H
 #define IOSONDE_BUFFER_H
 
+#include <string.h>
+
 #include "common/base.h"
 
 struct buffer {
@@ -28,8 +30,23 @@ static inline void buffer_commit(struct buffer *buffer, const void *end)
     buffer->size = (size_t)((const char *)end - buffer->data);
 }
 
-bool buffer_append(struct buffer *buffer, const void *data, size_t size);
-void buffer_append_text(struct buffer *buffer, const char *text);
+static inline bool buffer_append(struct buffer *buffer, const void *data, size_t size)
+{
+    if (!size)
+        return true;
+    void *room = buffer_reserve(buffer, size);
+    if (!room)
+        return false;
+    memcpy(room, data, size);
+    buffer->size += size;
+    return true;
+}
+
+static inline void buffer_append_text(struct buffer *buffer, const char *text)
+{
+    buffer_append(buffer, text, strlen(text));
+}
+
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
 /* Appends up to `limit` bytes of a file. Returns 0, -EFBIG if there were more, or -errno. */

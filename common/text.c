@@ -45,20 +45,49 @@ size_t text_character_size(const char *text)
     return code < smallest[size] || code > 0x10ffff || is_surrogate ? 0 : size;
 }
 
+static bool has_zero_byte(uint64_t word)
+{
+    return (word - EACH_BYTE) & ~word & 0x80 * EACH_BYTE;
+}
+
+/* Whether eight bytes are all printable ASCII, and neither a backslash nor one of the two. */
+static bool is_plain_word(const char *text, unsigned char special, unsigned char other)
+{
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return !((word | (word - ' ' * EACH_BYTE) | (word + EACH_BYTE)) & 0x80 * EACH_BYTE) &&
+           !has_zero_byte(word ^ '\\' * EACH_BYTE) && !has_zero_byte(word ^ special * EACH_BYTE) &&
+           !has_zero_byte(word ^ other * EACH_BYTE);
+}
+
+const char *text_append_plain(struct buffer *out, const char *text, const char *end, char special,
+                              char other)
+{
+    const char *at = text;
+    while (end - at >= 8 && is_plain_word(at, (unsigned char)special, (unsigned char)other))
+        at += 8;
+    for (size_t size;
+         *at != '\\' && *at != special && *at != other && (size = text_character_size(at));)
+        at += size;
+    buffer_append(out, text, (size_t)(at - text));
+    return at;
+}
+
+void text_append_escaped_with(struct buffer *out, const char *text, char special,
+                              const char *stand_in)
+{
+    const char *end = text + strlen(text);
+    for (; (text = text_append_plain(out, text, end, special, '\0')) != end; text++) {
+        if (*text == '\\' || *text == special)
+            buffer_append_text(out, *text == special ? stand_in : "\\\\");
+        else
+            buffer_printf(out, "\\x%02x", (unsigned char)*text);
+    }
+}
+
 void text_append_escaped(struct buffer *out, const char *text)
 {
-    while (*text) {
-        size_t plain = 0;
-        for (size_t size; text[plain] != '\\' && (size = text_character_size(text + plain));)
-            plain += size;
-        buffer_append(out, text, plain);
-        text += plain;
-        if (*text == '\\')
-            buffer_append_text(out, "\\\\");
-        else if (*text)
-            buffer_printf(out, "\\x%02x", (unsigned char)*text);
-        text += *text != '\0';
-    }
+    text_append_escaped_with(out, text, '\0', "");
 }
 
 void text_append_shell_word(struct buffer *out, const char *word)

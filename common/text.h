@@ -6,6 +6,8 @@
 
 #include "common/buffer.h"
 
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
 static inline bool text_starts_with(const char *text, const char *prefix)
 {
     return !strncmp(text, prefix, strlen(prefix));
@@ -30,6 +32,15 @@ static inline bool text_is_inside_character(const char *text)
 /* Appends text that is safe on a terminal and in a tab-separated line. Controls and invalid bytes
  * become \xNN, and a backslash is doubled. */
 void text_append_escaped(struct buffer *out, const char *text);
+
+/* The same, with one more character that must not stand as it is. */
+void text_append_escaped_with(struct buffer *out, const char *text, char special,
+                              const char *stand_in);
+
+/* Appends what is printable, up to a backslash or one of the two characters. Returns where it
+ * stopped. `end` is the text's NUL. */
+const char *text_append_plain(struct buffer *out, const char *text, const char *end, char special,
+                              char other);
 
 /* Appends one word of a command line, quoted if a shell would need that. */
 void text_append_shell_word(struct buffer *out, const char *word);

@@ -1,77 +1,74 @@
 #include "reader/arguments.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "reader/spelling.h"
 
-static char *put_hexadecimal(char *out, uint64_t number)
+static void append_signed(struct buffer *out, uint64_t number)
+{
+    char text[MAX_NUMBER_SIZE];
+    buffer_append(out, text, (size_t)(put_signed(text, (int64_t)number) - text));
+}
+
+ALWAYS_INLINE char *put_quote(char *out, bool is_wanted)
+{
+    *out = '"';
+    return out + is_wanted;
+}
+
+static char *put_octal(char *out, uint64_t number)
 {
     *out++ = '0';
-    *out++ = 'x';
-    for (int shift = (63 - __builtin_clzll(number | 1)) / 4 * 4; shift >= 0; shift -= 4)
-        *out++ = "0123456789abcdef"[number >> shift & 15];
+    for (int shift = number ? (63 - __builtin_clzll(number)) / 3 * 3 : -1; shift >= 0; shift -= 3)
+        *out++ = (char)('0' + (number >> shift & 7));
     return out;
 }
 
-static void append_number(struct buffer *out, char *put(char *, uint64_t), uint64_t number,
-                          bool is_quoted)
+/* A value that is one number, at most. */
+ALWAYS_INLINE char *put_number(char *out, char kind, uint64_t value, bool is_json)
 {
-    char *at = buffer_reserve(out, MAX_NUMBER_SIZE);
-    if (!at)
-        return;
-    *at = '"';
-    at = put(at + is_quoted, number);
-    *at = '"';
-    buffer_commit(out, at + is_quoted);
-}
-
-static char *put_as_signed(char *out, uint64_t number)
-{
-    return put_signed(out, (int64_t)number);
+    if (kind == VALUE_UNSIGNED)
+        return put_unsigned(out, value);
+    if (kind == VALUE_POINTER || kind == VALUE_FILE_POINTER || kind == VALUE_HANDLE)
+        return put_quote(put_hexadecimal(put_quote(out, is_json), value), is_json);
+    if (kind == VALUE_OCTAL)
+        return put_quote(put_octal(put_quote(out, is_json), value), is_json);
+    if (kind == VALUE_NONE)
+        return is_json ? PUT(out, "null") : out;
+    return put_signed(out, (int64_t)value);
 }
 
 /* Returns false, and appends nothing, if no name applies. */
 static bool append_names(struct buffer *out, const struct event *event, unsigned place,
-                         const char *quote)
+                         bool is_json)
 {
     const struct constant *constant = event_constants(event, place);
     uint64_t value = event_value(event, place), named = 0;
-    for (size_t left = event->function->parameters[place].constant_count; left && ~named;
+    for (size_t left = event->function->parameters[place].constant_count; left;
          left--, constant++) {
         if ((value & constant->mask) != constant->value || constant->mask & named ||
             !constant->mask)
             continue;
-        buffer_append_text(out, named ? "|" : quote);
-        buffer_append_text(out, constant->name);
-        named |= constant->mask;
+        char *at = buffer_reserve(out, MAX_IDENTIFIER_SIZE + MAX_NUMBER_SIZE);
+        if (!at)
+            return true;
+        buffer_commit(out, stpcpy(named ? PUT(at, "|") : put_quote(at, is_json), constant->name));
+        if ((named |= constant->mask) == UINT64_MAX)
+            break;
     }
-    if (named && value & ~named)
-        buffer_printf(out, "|%#" PRIx64, value & ~named);
-    if (named)
-        buffer_append_text(out, quote);
-    return named;
-}
-
-/* Escaped, with one more character that must not stand as it is. */
-static void append_without(struct buffer *out, const char *text, char special, const char *stand_in)
-{
-    struct buffer safe = {0};
-    text_append_escaped(&safe, text);
-    for (const char *rest = buffer_text(&safe); *rest;) {
-        size_t size = (size_t)(strchrnul(rest, special) - rest);
-        buffer_append(out, rest, size);
-        buffer_append_text(out, rest[size] ? stand_in : "");
-        rest += size + (rest[size] != '\0');
-    }
-    out->failed |= safe.failed;
-    buffer_free(&safe);
+    if (!named)
+        return false;
+    char *at = out->data + out->size; /* the last name left room */
+    if (value & ~named)
+        at = put_hexadecimal(PUT(at, "|"), value & ~named);
+    buffer_commit(out, put_quote(at, is_json));
+    return true;
 }
 
 static void append_text(struct buffer *out, const char *text, bool is_cut, enum spelling spelling)
 {
     if (spelling == AS_RECORDER) {
-        append_without(out, *text ? text : "\"\"", ' ', "\\x20");
+        text_append_escaped_with(out, *text ? text : "\"\"", ' ', "\\x20");
         buffer_append_text(out, is_cut ? "..." : "");
         return;
     }
@@ -80,7 +77,7 @@ static void append_text(struct buffer *out, const char *text, bool is_cut, enum 
         out->size -= out->size != 0;
     } else {
         buffer_append_text(out, "\"");
-        append_without(out, text, '"', "\\\"");
+        text_append_escaped_with(out, text, '"', "\\\"");
     }
     buffer_append_text(out, is_cut ? "...\"" : "\"");
 }
@@ -91,7 +88,7 @@ static void append_list(struct buffer *out, const int64_t *items, uint64_t count
     buffer_append_text(out, "[");
     for (size_t i = 0; i < min_u64(count, MAX_LIST_ITEMS); i++) {
         buffer_append(out, ",", i != 0);
-        append_number(out, put_as_signed, (uint64_t)items[i], false);
+        append_signed(out, (uint64_t)items[i]);
     }
     if (count > MAX_LIST_ITEMS)
         buffer_append_text(out, spelling == AS_JSON ? ",\"...\"" : ",...");
@@ -128,63 +125,93 @@ static bool append_as_recorder(struct buffer *out, const struct event *event, un
     else if (kind == VALUE_POINTER || kind == VALUE_FILE_POINTER)
         buffer_append_text(out, "%p");
     else if (kind == VALUE_NAMED || kind == VALUE_OCTAL)
-        append_number(out, put_as_signed, event_value(event, place), false);
+        append_signed(out, event_value(event, place));
     else
         return false;
     return true;
 }
 
-void append_value(struct buffer *out, const struct event *event, unsigned place,
-                  enum spelling spelling)
+/* Returns false, and appends nothing, for what is just a number after all. */
+static bool append_special(struct buffer *out, const struct event *event, unsigned place,
+                           enum spelling spelling)
 {
     char kind = event->function->parameters[place].kind;
-    uint64_t value = event_value(event, place);
-    bool is_json = spelling == AS_JSON;
-    if ((spelling == AS_RECORDER && append_as_recorder(out, event, place)) ||
-        (kind_has_table(kind) && append_names(out, event, place, is_json ? "\"" : "")))
-        return;
-    if (kind == VALUE_UNSIGNED)
-        append_number(out, put_unsigned, value, false);
-    else if (kind == VALUE_POINTER || kind == VALUE_FILE_POINTER || kind == VALUE_HANDLE)
-        append_number(out, put_hexadecimal, value, is_json);
-    else if (kind == VALUE_OCTAL)
-        buffer_printf(out, is_json ? "\"%#" PRIo64 "\"" : "%#" PRIo64, value);
-    else if (kind == VALUE_REAL)
+    if (spelling == AS_RECORDER && append_as_recorder(out, event, place))
+        return true;
+    if (kind_has_table(kind))
+        return append_names(out, event, place, spelling == AS_JSON);
+    if (kind == VALUE_REAL)
         append_real(out, event_real(event, place), spelling);
     else if (kind_has_payload(kind))
         append_payload(out, event, place, spelling);
-    else if (kind == VALUE_NONE)
-        buffer_append_text(out, is_json ? "null" : "");
-    else
-        append_number(out, put_as_signed, value, false);
+    return kind == VALUE_REAL || kind_has_payload(kind);
 }
 
-static bool is_shown(const struct event *event, unsigned place, enum spelling spelling)
+ALWAYS_INLINE bool may_be_special(char kind, enum spelling spelling)
+{
+    return kind != VALUE_SIGNED && kind != VALUE_UNSIGNED &&
+           (spelling == AS_RECORDER || (kind != VALUE_POINTER && kind != VALUE_FILE_NUMBER));
+}
+
+/* `at` is in room that was reserved in `out`. So is the result, which is NULL if there is none. */
+ALWAYS_INLINE char *put_value(struct buffer *out, char *at, size_t room, const struct event *event,
+                              unsigned place, enum spelling spelling)
+{
+    char kind = event->function->parameters[place].kind;
+    if (may_be_special(kind, spelling)) {
+        buffer_commit(out, at);
+        if (append_special(out, event, place, spelling))
+            return buffer_reserve(out, room);
+    }
+    return put_number(at, kind, event_value(event, place), spelling == AS_JSON);
+}
+
+void append_value(struct buffer *out, const struct event *event, unsigned place,
+                  enum spelling spelling)
+{
+    char *at = buffer_reserve(out, MAX_NUMBER_SIZE);
+    if (at && (at = put_value(out, at, 0, event, place, spelling)))
+        buffer_commit(out, at);
+}
+
+ALWAYS_INLINE bool is_shown(const struct event *event, unsigned place, enum spelling spelling)
 {
     return event_has_value(event, place) &&
            !(spelling == AS_RECORDER && event->function->parameters[place].is_added);
 }
 
+ALWAYS_INLINE void append_all(struct buffer *out, const struct event *event, const char *separator,
+                              enum spelling spelling)
+{
+    const struct traced_function *function = event->function;
+    const size_t room = (size_t)MAX_VALUES * (MAX_IDENTIFIER_SIZE + MAX_NUMBER_SIZE);
+    char *at = buffer_reserve(out, room), gap[2] = {separator[0], separator[1]};
+    for (unsigned place = 1, gap_size = 0; at && place < function->count; place++) {
+        const struct parameter *parameter = &function->parameters[place];
+        if (!is_shown(event, place, spelling))
+            continue;
+        at = (char *)memcpy(at, gap, sizeof gap) + gap_size;
+        if (spelling == AS_JSON)
+            at = PUT(put_bytes(PUT(at, "\""), parameter->name, parameter->name_size), "\":");
+        else if (spelling == AS_TEXT)
+            at = PUT(put_bytes(at, parameter->name, parameter->name_size), "=");
+        at = put_value(out, at, room, event, place, spelling);
+        gap_size = gap[1] ? 2 : 1;
+    }
+    if (at)
+        buffer_commit(out, at);
+}
+
+/* Each spelling gets a copy of the loop. */
 void append_arguments(struct buffer *out, const struct event *event, const char *separator,
                       enum spelling spelling)
 {
-    const char *before = "";
-    for (unsigned place = 1; place < event->function->count; place++) {
-        if (!is_shown(event, place, spelling))
-            continue;
-        const char *name = event->function->parameters[place].name;
-        char *at = buffer_reserve(out, MAX_IDENTIFIER_SIZE + 8);
-        if (!at)
-            return;
-        at = stpcpy(at, before);
-        if (spelling == AS_JSON)
-            at = stpcpy(stpcpy(stpcpy(at, "\""), name), "\":");
-        else if (spelling == AS_TEXT)
-            at = stpcpy(stpcpy(at, name), "=");
-        buffer_commit(out, at);
-        append_value(out, event, place, spelling);
-        before = separator;
-    }
+    if (spelling == AS_TEXT)
+        append_all(out, event, separator, AS_TEXT);
+    else if (spelling == AS_JSON)
+        append_all(out, event, separator, AS_JSON);
+    else
+        append_all(out, event, separator, AS_RECORDER);
 }
 
 void append_call(struct buffer *out, const struct event *event)
@@ -192,7 +219,7 @@ void append_call(struct buffer *out, const struct event *event)
     const char *error = event_error_name(event);
     buffer_append(out, "(", 1);
     append_arguments(out, event, ", ", AS_TEXT);
-    buffer_append_text(out, event->function->parameters[0].kind == VALUE_NONE ? ")" : ") = ");
+    buffer_append(out, ") = ", event->function->parameters[0].kind == VALUE_NONE ? 1 : 4);
     append_value(out, event, 0, AS_TEXT);
     if (error)
         buffer_printf(out, " %s", error);

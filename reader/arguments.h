@@ -34,7 +34,8 @@ enum spelling { AS_TEXT, AS_JSON, AS_RECORDER };
 void append_value(struct buffer *out, const struct event *event, unsigned place,
                   enum spelling spelling);
 
-/* All of them, with their names unless that is Recorder's spelling. */
+/* All of them, with their names unless that is Recorder's spelling. The separator is one or two
+ * characters. */
 void append_arguments(struct buffer *out, const struct event *event, const char *separator,
                       enum spelling spelling);
 

@@ -4,49 +4,45 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const uint64_t powers_of_ten[] = {
-    1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000,
-};
-
-/* The last `digits` digits of the number, two at a time. */
-static char *put_digits(char *out, uint64_t number, unsigned digits)
+char *put_long_unsigned(char *out, uint64_t number)
 {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    char *at = out + digits;
-    for (; at - out >= 2; number /= 100) {
-        at -= 2;
-        memcpy(at, pairs + number % 100 * 2, 2);
-    }
-    if (at != out)
-        *out = (char)('0' + number % 10);
-    return out + digits;
-}
-
-char *put_unsigned(char *out, uint64_t number)
-{
-    unsigned digits = 1;
-    for (uint64_t limit = 10; digits < 20 && number >= limit; limit *= 10)
-        digits++;
-    return put_digits(out, number, digits);
-}
-
-char *put_signed(char *out, int64_t number)
-{
-    *out = '-';
-    return put_unsigned(out + (number < 0), number < 0 ? -(uint64_t)number : (uint64_t)number);
+    uint64_t high = number / EIGHT_DIGITS;
+    if (high >= EIGHT_DIGITS)
+        out = put_eight_digits(put_short_unsigned(out, high / EIGHT_DIGITS), high % EIGHT_DIGITS);
+    else
+        out = put_short_unsigned(out, high);
+    return put_eight_digits(out, number % EIGHT_DIGITS);
 }
 
 char *put_seconds(char *out, uint64_t ns, unsigned decimals)
 {
-    uint64_t unit = powers_of_ten[9 - decimals];
-    ns += min_u64(unit / 2, UINT64_MAX - ns);
+    static const uint32_t halves[] = {0, 50000000, 5000000, 500000, 50000, 5000, 500, 50, 5, 0};
+    ns += min_u64(halves[decimals], UINT64_MAX - ns);
+    uint32_t fraction = ns % NS_PER_SECOND;
     out = put_unsigned(out, ns / NS_PER_SECOND);
     *out++ = '.';
-    put_digits(out, ns % NS_PER_SECOND, 9);
+    *put_eight_digits(out, fraction / 10) = (char)('0' + fraction % 10);
     return out + decimals;
+}
+
+/* Each of the eight nibbles in a byte of its own, as a digit, in the order that they are read. */
+static uint64_t eight_hexadecimal_digits(uint32_t number)
+{
+    uint64_t bytes = (number | (uint64_t)number << 16) & 0x0000ffff0000ffff;
+    bytes = (bytes | bytes << 8) & 0x00ff00ff00ff00ff;
+    bytes = (bytes | bytes << 4) & 0x0f0f0f0f0f0f0f0f;
+    uint64_t letters = (bytes + 6 * EACH_BYTE) >> 4 & EACH_BYTE;
+    return htobe64(bytes + '0' * EACH_BYTE + letters * ('a' - '0' - 10));
+}
+
+char *put_hexadecimal(char *out, uint64_t number)
+{
+    unsigned zeros = (unsigned)__builtin_clzll(number | 1) / 4;
+    number <<= 4 * zeros;
+    out = PUT(out, "0x");
+    memcpy(out, &(uint64_t){eight_hexadecimal_digits(number >> 32)}, 8);
+    memcpy(out + 8, &(uint64_t){eight_hexadecimal_digits((uint32_t)number)}, 8);
+    return out + 16 - zeros;
 }
 
 /* glibc has this one ready, so it needs no memory and no freeing. */
@@ -68,28 +64,17 @@ double read_real(const char *text, char **end)
     return strtod_l(text, end, plain_locale());
 }
 
-/* Readers of a page would take these for its markup. */
-static bool needs_json_escape(char character)
-{
-    return character == '"' || character == '\\' || character == '<';
-}
-
+/* Readers of a page would take a < for its markup. */
 void append_json_string(struct buffer *out, const char *text)
 {
-    buffer_append_text(out, "\"");
-    while (*text) {
-        size_t plain = 0;
-        for (size_t size;
-             !needs_json_escape(text[plain]) && (size = text_character_size(text + plain));)
-            plain += size;
-        buffer_append(out, text, plain);
-        text += plain;
+    const char *end = text + strlen(text);
+    buffer_append(out, "\"", 1);
+    for (; (text = text_append_plain(out, text, end, '"', '<')) != end; text++) {
         unsigned char byte = (unsigned char)*text;
         if (byte == '"' || byte == '\\')
-            buffer_printf(out, "\\%c", byte);
-        else if (byte)
+            buffer_append(out, (char[]){'\\', *text}, 2);
+        else
             buffer_printf(out, byte < 0x80 ? "\\u%04x" : "\\\\x%02x", byte);
-        text += byte != '\0';
     }
-    buffer_append_text(out, "\"");
+    buffer_append(out, "\"", 1);
 }

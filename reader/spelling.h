@@ -2,13 +2,89 @@
 #ifndef IOSONDE_SPELLING_H
 #define IOSONDE_SPELLING_H
 
+#include <endian.h>
+
 #include "common/text.h"
 
 enum { MAX_NUMBER_SIZE = 80 };
 
-/* These return the end of what they wrote, and add no NUL. */
-char *put_unsigned(char *out, uint64_t number);
-char *put_signed(char *out, int64_t number);
+/* The put_ functions return the end of what they wrote, and add no NUL. Those for numbers write
+ * whole words, so they may spoil the 7 bytes after that end, and put_hexadecimal 15. */
+
+#define PUT(out, literal) ((char *)mempcpy(out, "" literal, sizeof(literal) - 1))
+
+/* As mempcpy, which costs more to call than a name costs to copy. */
+ALWAYS_INLINE char *put_bytes(char *out, const char *text, size_t size)
+{
+    if (size >= 16) {
+        for (size_t at = 0; at + 16 < size; at += 16)
+            memcpy(out + at, text + at, 16);
+        memcpy(out + size - 16, text + size - 16, 16);
+    } else if (size >= 8) {
+        memcpy(out, text, 8);
+        memcpy(out + size - 8, text + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(out, text, 4);
+        memcpy(out + size - 4, text + size - 4, 4);
+    } else if (size) {
+        out[0] = text[0];
+        out[size / 2] = text[size / 2];
+        out[size - 1] = text[size - 1];
+    }
+    return out + size;
+}
+
+enum { EIGHT_DIGITS = 100000000 };
+
+/* A byte for each digit, the first lowest. It divides by 10,000, and then all parts at once by 100
+ * and by 10, so that no branch depends on the number. */
+ALWAYS_INLINE uint64_t eight_digits(uint32_t number)
+{
+    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+ALWAYS_INLINE char *put_digits(char *out, uint64_t digits, unsigned skipped)
+{
+    memcpy(out, &(uint64_t){htole64((digits | '0' * EACH_BYTE) >> 8 * skipped)}, 8);
+    return out + 8 - skipped;
+}
+
+ALWAYS_INLINE char *put_eight_digits(char *out, uint32_t number)
+{
+    return put_digits(out, eight_digits(number), 0);
+}
+
+/* From 1 to below EIGHT_DIGITS, and from there on. */
+ALWAYS_INLINE char *put_short_unsigned(char *out, uint32_t number)
+{
+    uint64_t digits = eight_digits(number);
+    return put_digits(out, digits, (unsigned)__builtin_ctzll(digits) / 8);
+}
+
+char *put_long_unsigned(char *out, uint64_t number);
+
+ALWAYS_INLINE char *put_unsigned(char *out, uint64_t number)
+{
+    if (number < 10) {
+        *out = (char)('0' + number);
+        return out + 1;
+    }
+    return number < EIGHT_DIGITS ? put_short_unsigned(out, (uint32_t)number)
+                                 : put_long_unsigned(out, number);
+}
+
+ALWAYS_INLINE char *put_signed(char *out, int64_t number)
+{
+    *out = '-';
+    return put_unsigned(out + (number < 0), number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+/* With 0x. */
+char *put_hexadecimal(char *out, uint64_t number);
 
 /* Nanoseconds as seconds, rounded to that many decimals, from 1 to 9. */
 char *put_seconds(char *out, uint64_t ns, unsigned decimals);

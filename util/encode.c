@@ -6,13 +6,15 @@
 
 void append_csv_escaped(struct buffer *out, const char *text)
 {
-    const char *rest = text, *quote = strpbrk(rest, ",\"") ? "\"" : "";
-    char first = rest[strspn(rest, " ")];
+    const char *rest = text, *quote = strchr(rest, ',') || strchr(rest, '"') ? "\"" : "";
+    char first = rest[*rest == ' ' ? strspn(rest, " ") : 0];
     buffer_append_text(out, quote);
     if (first && strchr("=+-@", first))
         buffer_append_text(out, "'");
-    for (const char *inner; (inner = strchr(rest, '"')); rest = inner + 1)
-        buffer_printf(out, "%.*s\"\"", (int)(inner - rest), rest);
+    for (const char *inner; *quote && (inner = strchr(rest, '"')); rest = inner + 1) {
+        buffer_append(out, rest, (size_t)(inner - rest));
+        buffer_append(out, "\"\"", 2);
+    }
     buffer_append_text(out, rest);
     buffer_append_text(out, quote);
 }

@@ -5,12 +5,18 @@
 
 #include "reader/spelling.h"
 
-/* Moves what lies from `start` to `end` to the right edge of a column. */
+/* Moves what lies from `start` to `end` to the right edge of a column, which is at most 16 wide. It
+ * may spoil the 32 bytes from `start`. */
 static inline char *right_aligned(char *start, const char *end, size_t width)
 {
-    size_t size = (size_t)(end - start), padding = width - min_u64(width, size);
-    memmove(start + padding, start, size);
-    return (char *)memset(start, ' ', padding) + padding + size;
+    char text[16];
+    size_t size = (size_t)(end - start);
+    if (size >= width)
+        return start + size;
+    memcpy(text, start, sizeof text);
+    memset(start, ' ', sizeof text);
+    memcpy(start + width - size, text, sizeof text);
+    return start + width;
 }
 
 /* Escaped as for a terminal, quoted if need be, and never a formula to a spreadsheet. */

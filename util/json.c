@@ -1,7 +1,5 @@
 #include "util/json.h"
 
-#include <inttypes.h>
-
 #include "reader/gaps.h"
 #include "util/encode.h"
 #include "util/print.h"
@@ -17,7 +15,7 @@ void json_key(const char *key)
     else if (!is_first)
         buffer_append_text(&printed, ", ");
     if (key)
-        print("\"%s\": ", key);
+        buffer_commit(&printed, PUT(stpcpy(PUT(print_room(strlen(key) + 4), "\""), key), "\": "));
     is_first = false;
 }
 
@@ -30,7 +28,7 @@ void json_text(const char *key, const char *text)
 void json_count(const char *key, uint64_t count)
 {
     json_key(key);
-    print("%" PRIu64, count);
+    buffer_commit(&printed, put_unsigned(print_room(MAX_NUMBER_SIZE), count));
 }
 
 void json_seconds(const char *key, uint64_t ns)
@@ -49,7 +47,7 @@ void json_null(const char *key)
 void json_counts(const char *key, const uint64_t *counts, size_t count)
 {
     json_key(key);
-    char *at = stpcpy(needed(buffer_reserve(&printed, 21 * count + 3)), "[");
+    char *at = stpcpy(needed(buffer_reserve(&printed, 21 * count + MAX_NUMBER_SIZE)), "[");
     for (size_t i = 0; i < count; i++)
         at = put_unsigned(i ? stpcpy(at, ",") : at, counts[i]);
     buffer_commit(&printed, stpcpy(at, "]"));

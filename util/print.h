@@ -35,6 +35,13 @@ void complain(const char *format, ...) PRINTF_LIKE(1);
 /* Returns `memory`, or ends the command if it is NULL. */
 void *needed(void *memory);
 
+/* Room to write in. Take what was written with buffer_commit. */
+static inline char *print_room(size_t size)
+{
+    char *room = buffer_reserve(&printed, size);
+    return LIKELY(room) ? room : needed(NULL);
+}
+
 /* A new zeroed element at the end of an array. */
 static inline void *array_add(struct buffer *array, size_t size)
 {

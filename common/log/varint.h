@@ -2,6 +2,9 @@
 #ifndef IOSONDE_VARINT_H
 #define IOSONDE_VARINT_H
 
+#include <endian.h>
+#include <string.h>
+
 #include "common/base.h"
 
 enum { VARINT_MAX_SIZE = 10 };
@@ -52,6 +55,22 @@ static inline uint64_t varint_get(struct cursor *cursor)
     }
     cursor->failed = true;
     return 0;
+}
+
+/* The same, for numbers whose size is hard to predict: up to four bytes take no branch on it. */
+ALWAYS_INLINE uint64_t varint_get_any(struct cursor *cursor)
+{
+    uint32_t word = UINT32_MAX;
+    if (LIKELY(cursor->end - cursor->at >= (ptrdiff_t)sizeof word))
+        memcpy(&word, cursor->at, sizeof word);
+    word = le32toh(word);
+    uint32_t ends = ~word & 0x80808080;
+    if (UNLIKELY(!ends))
+        return varint_get(cursor);
+    cursor->at += __builtin_ctz(ends) / 8 + 1;
+    word &= ends ^ (ends - 1);
+    word = (word & 0x007f007f) | (word & 0x7f007f00) >> 1;
+    return (word & 0x3fff) | (word & 0x3fff0000) >> 2;
 }
 
 /* Maps a difference of either sign to a small number, and back. */

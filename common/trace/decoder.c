@@ -65,6 +65,7 @@ static bool read_parameter(struct trace_decoder *decoder, struct parameter *para
         !is_identifier(word + 2))
         return false;
     *parameter = (struct parameter){.kind = *word, .is_added = word[1] == '+', .name = word + 2};
+    parameter->name_size = (uint8_t)strlen(parameter->name);
     if (!kind_has_table(*word))
         return true;
     uint64_t number = get_word(decoder), known = decoder->tables.size / sizeof(struct table);
@@ -86,6 +87,9 @@ static bool read_function(struct trace_decoder *decoder)
         if (function.count == MAX_VALUES ||
             !read_parameter(decoder, &function.parameters[function.count++], strsep(&rest, " ")))
             return false;
+    for (unsigned place = 0; place < function.count; place++)
+        function.has_payload |= kind_has_payload(function.parameters[place].kind);
+    function.name_size = function.name ? (uint8_t)strlen(function.name) : 0;
     return function.count && !kind_has_payload(function.parameters[0].kind) &&
            layer < LAYER_COUNT && is_identifier(function.name) &&
            add(decoder, &decoder->functions, &function, sizeof function);
@@ -165,16 +169,16 @@ ALWAYS_INLINE uint64_t get_number(struct trace_decoder *decoder, enum column col
                                   enum guess guess, struct history *history, uint64_t same)
 {
     uint64_t value = same;
-    if (guess == GUESS_STEP)
+    if (guess == GIVEN_CHANGE || guess == GIVEN_WHOLE) {
+        uint64_t given = varint_get_any(&decoder->columns[column]);
+        value = guess == GIVEN_WHOLE ? given : same + unzigzag(given);
+    } else if (guess == GUESS_STEP) {
         value = history->value + history->step;
-    else if (guess == GUESS_BYTES)
+    } else if (guess == GUESS_BYTES) {
         value = decoder->event.bytes;
-    else if (guess == GUESS_OFFSET)
+    } else if (guess == GUESS_OFFSET) {
         value = decoder->event.offset;
-    else if (guess == GIVEN_CHANGE)
-        value += unzigzag(varint_get(&decoder->columns[column]));
-    else if (guess == GIVEN_WHOLE)
-        value = varint_get(&decoder->columns[column]);
+    }
     history_add(history, value);
     return value;
 }
@@ -240,6 +244,7 @@ static bool read_times(struct trace_decoder *decoder, unsigned depth)
 static bool has_overrun(const struct trace_decoder *decoder)
 {
     bool overrun = decoder->failed;
+#pragma GCC unroll 8
     for (enum column column = 0; column < COLUMN_COUNT; column++)
         overrun |= decoder->columns[column].failed;
     return overrun;

@@ -16,6 +16,7 @@ struct constant {
 struct parameter {
     char kind;
     bool is_added; /* it is not in the C prototype */
+    uint8_t name_size;
     const char *name;
     size_t first_constant, constant_count;
 };
@@ -23,6 +24,8 @@ struct parameter {
 /* Names of functions, parameters and constants are C identifiers. */
 struct traced_function {
     const char *name;
+    uint8_t name_size;
+    bool has_payload; /* among its parameters */
     enum layer layer;
     unsigned count;
     struct parameter parameters[MAX_VALUES];  /* the result comes first */

@@ -17,15 +17,19 @@ static const char layer_digits[LAYER_COUNT] = {
 
 static void print_event(const struct event *event)
 {
-    char *at = needed(buffer_reserve(&printed, 3 * MAX_NUMBER_SIZE + MAX_IDENTIFIER_SIZE));
-    at = stpcpy(put_seconds(at, event->start_ns, DECIMALS), " ");
-    at = stpcpy(put_seconds(at, event->end_ns, DECIMALS), " ");
-    at = stpcpy(put_unsigned(stpcpy(stpcpy(at, event->function->name), " "), event->depth), " ");
+    char *at = print_room(3 * MAX_NUMBER_SIZE + MAX_IDENTIFIER_SIZE);
+    at = PUT(put_seconds(at, event->start_ns, DECIMALS), " ");
+    at = PUT(put_seconds(at, event->end_ns, DECIMALS), " ");
+    at =
+        PUT(put_unsigned(PUT(put_bytes(at, event->function->name, event->function->name_size), " "),
+                         event->depth),
+            " ");
     *at++ = layer_digits[event->function->layer];
-    buffer_commit(&printed, stpcpy(at, " ( "));
+    buffer_commit(&printed, PUT(at, " ( "));
     size_t size = printed.size;
     append_arguments(&printed, event, " ", AS_RECORDER);
-    buffer_append_text(&printed, printed.size == size ? ")\n" : " )\n");
+    buffer_append(&printed, " ", printed.size != size);
+    buffer_append_text(&printed, ")\n");
 }
 
 static bool make_directory(const char *path)
