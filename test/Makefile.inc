@@ -6,6 +6,7 @@ UNIT_TESTS += test/unit/pairs.unit
 UNIT_TESTS += test/unit/phases.unit
 UNIT_TESTS += test/unit/reduce.unit
 UNIT_TESTS += test/unit/shapes.unit
+UNIT_TESTS += test/unit/spelling.unit
 UNIT_TESTS += test/unit/trace.unit
 UNIT_TESTS += test/unit/varint.unit
 

@@ -5,14 +5,12 @@ import shutil
 import statistics
 import sys
 import time
-from pathlib import Path
 
-from harness import Row, milliseconds, output
+from harness import SOURCE, Row, milliseconds, multiply_log, output, usage_of
 
-SOURCE = Path(__file__).resolve().parents[2]
 sys.path.append(str(SOURCE / "test"))
 
-from browser import Browser  # noqa: E402
+from browser import Browser
 
 # The ranks, and the one process that each of them repeats: whether it is traced, and its command.
 LOGS = {
@@ -27,20 +25,10 @@ LOGS = {
 
 def make_log(bench, ranks, is_traced, command):
     prefix, model = bench.ours.prefix, bench.work / "model.iosonde"
-    libraries = [f"-I{SOURCE}", prefix / "common/libcommon.a", "-lz", "-lm"]
     run = f"cd {bench.work} && LC_ALL=C {prefix}/bin/iosonde run -o {model}"
     model.unlink(missing_ok=True)
     output(["sh", "-c", f"{run} {'--trace' * is_traced} -- {command}"])
-    output([bench.program("made_up_log", *libraries, compiler="cc"), model, ranks, bench.ours.log])
-
-
-def usage_of(command):
-    words = [str(word) for word in command]
-    quiet = [(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-    _, status, usage = os.wait4(os.posix_spawn(words[0], words, os.environ, file_actions=quiet), 0)
-    if status:
-        sys.exit(f"{' '.join(words)} failed")
-    return usage
+    multiply_log(bench, model, ranks, bench.ours.log)
 
 
 def rows_of(bench, name, is_traced, page):

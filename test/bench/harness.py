@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+SOURCE = Path(__file__).resolve().parents[2]
 MPICC = os.environ.get("MPICC", "mpicc.mpich")
 MPIEXEC = os.environ.get("MPIEXEC", "mpiexec.mpich")
 
@@ -43,6 +44,22 @@ def milliseconds(command):
     start = time.perf_counter()
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     return (time.perf_counter() - start) * 1e3
+
+
+def usage_of(command):
+    """Its peak memory is at least this script's, which the kernel counts across exec."""
+    words = [str(word) for word in command]
+    quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
+    _, status, usage = os.wait4(os.posix_spawn(words[0], words, os.environ, file_actions=quiet), 0)
+    if status:
+        sys.exit(f"{' '.join(words)} failed")
+    return usage
+
+
+def multiply_log(bench, model, ranks, log):
+    """See made_up_log.c. The prefix must be a build tree."""
+    libraries = [f"-I{SOURCE}", bench.ours.prefix / "common/libcommon.a", "-lz", "-lm"]
+    output([bench.program("made_up_log", *libraries, compiler="cc"), model, ranks, log])
 
 
 class Iosonde:

@@ -14,6 +14,14 @@ static bool survives(uint64_t value)
            unzigzag(zigzag(value)) == value;
 }
 
+/* On any bytes, sound or not. */
+static bool both_ways_agree(void)
+{
+    uint64_t words[] = {random_word(), random_word()};
+    struct cursor a = cursor_over((char *)words, random_below(sizeof words)), b = a;
+    return varint_get(&a) == varint_get_any(&b) && a.at == b.at && a.failed == b.failed;
+}
+
 static bool is_in_its_range(uint64_t size)
 {
     static const uint64_t ends[] = {100,     1024,     10240,     102400,    1048576,
@@ -34,6 +42,7 @@ int main(void)
         all_in_range &= is_in_its_range(random_magnitude());
     }
     ok(all_survive, "a varint decodes to its value, and a cut one fails");
+    ok(always(ROUNDS, both_ways_agree), "the decoder without branches agrees");
     ok(all_in_range, "a size falls in Darshan's range");
     return done_testing();
 }
