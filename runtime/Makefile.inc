@@ -5,7 +5,7 @@ lib_libiosonde_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libiosonde.so \
 	-Wl,-z,defs,-z,nodelete,-z,now
 lib_libiosonde_so_LDADD = common/libcommon.a $(ZLIB_LIBS)
 
-SPECS = runtime/lifecycle.spec runtime/mpi/startup.spec
+SPECS = runtime/lifecycle.spec runtime/mpi/pmix.spec runtime/mpi/startup.spec
 COUNTER_TABLES =
 
 lib_libiosonde_so_SOURCES = \
@@ -45,13 +45,20 @@ lib_libiosonde_so_SOURCES = \
 	runtime/mpi/launcher.h \
 	runtime/mpi/library.c \
 	runtime/mpi/library.h \
+	runtime/mpi/marks.c \
+	runtime/mpi/marks.h \
 	runtime/mpi/names.c \
 	runtime/mpi/names.def \
 	runtime/mpi/names.h \
+	runtime/mpi/pmi.c \
+	runtime/mpi/pmi.h \
+	runtime/mpi/pmix.c \
+	runtime/mpi/pmix.h \
 	runtime/mpi/reduce.c \
 	runtime/mpi/reduce.h \
-	runtime/mpi/veto.c \
-	runtime/mpi/veto.h \
+	runtime/mpi/roll.c \
+	runtime/mpi/roll.h \
+	runtime/mpi/tree.h \
 	runtime/names.c \
 	runtime/names.h \
 	runtime/next.c \
@@ -86,4 +93,5 @@ lib_libiosonde_so_SOURCES = \
 	runtime/wrapper.h \
 	generated/counters.h \
 	generated/runtime/lifecycle-wrappers.c \
+	generated/runtime/mpi/pmix-wrappers.c \
 	generated/runtime/mpi/startup-wrappers.c

@@ -82,13 +82,9 @@ static void export(char *assignment)
 
 static void export_session(void)
 {
-    static char assignment[SESSION_TEXT_SIZE], root[64];
+    static char assignment[SESSION_TEXT_SIZE];
     session_describe(&output.session, &settings, assignment);
     export(assignment);
-    if (output.session.root_pid && !secure_getenv(ROOT_VARIABLE)) {
-        snprintf(root, sizeof root, ROOT_VARIABLE "=%d", output.session.root_pid);
-        export(root);
-    }
 }
 
 /* Once for a job, by the process that has chosen its log. */

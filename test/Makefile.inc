@@ -69,6 +69,7 @@ unit-tests: $(UNIT_TESTS)
 clean-local:
 	rm -rf test/scratch
 
+EXTRA_DIST += test/on-rank
 EXTRA_DIST += test/fuzz test/heap.h test/heap_buffer.h test/scale test/simulate.c
 EXTRA_DIST += test/serial.sh test/answers.awk
 EXTRA_DIST += test/serial.sh test/same_work.sh test/answers.awk

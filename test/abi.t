@@ -57,6 +57,11 @@ for mpi in mpich openmpi; do
     '
 done
 
+pkg-config --exists pmix && test_set_prereq PMIX
+test_expect_success PMIX 'the structures and constants of PMIx' '
+    compile pmix_abi $(pkg-config --cflags pmix) && ./pmix_abi
+'
+
 test_expect_success 'no query that programs probe for is exported' '
     nm -D --defined-only "$LIBRARY" >exports &&
     grep -w MPI_Init exports &&

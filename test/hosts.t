@@ -57,6 +57,53 @@ test_expect_success 'the log has every rank' '
     test "$(find shared spools.* -type f)" = shared/logs/log
 '
 
+# across MPI WORD...: one rank on each of two hosts. Over TCP, MPICH 4.0 may hang in MPI_Finalize
+# all by itself.
+across() {
+    rm -rf shared/logs/* && case $1 in
+    mpich) set -- mpiexec.mpich -launcher rsh -launcher-exec remote -localhost 10.77.0.9 \
+        -genv UCX_TLS posix,self -hosts 10.77.0.1,10.77.0.2 "${@:2}" ;;
+    *) set -- mpiexec.openmpi --mca plm_rsh_agent remote "${TRANSPORT[@]}" \
+        --host 10.77.0.1,10.77.0.2 "${@:2}" ;;
+    esac && timeout 60 ip netns exec $NET "$@"
+}
+
+WITH_IOSONDE="env LD_PRELOAD=$LIBRARY IOSONDE_LOG_FILE=shared/logs/log"
+export WITH_IOSONDE
+
+for mpi in "${MPIS[@]}"; do
+    test_expect_success "$mpi: hosts that agree are reduced, also as several programs" '
+        compile_mpi $mpi job &&
+        across $mpi -n 1 $WITH_IOSONDE ./job.$mpi listen : -n 1 $WITH_IOSONDE ./job.$mpi listen &&
+        expect_counters shared/logs/log all POSIX_BYTES_WRITTEN=3000 POSIX_RANKS=2 &&
+        test "$(find shared spools.* -type f)" = shared/logs/log
+    '
+
+    test_expect_success "$mpi: nobody waits for a program on another host that lacks the library" '
+        across $mpi -n 1 ./job.$mpi listen : -n 1 $WITH_IOSONDE ./job.$mpi listen &&
+        expect_counters shared/logs/log all POSIX_BYTES_WRITTEN=2000
+    '
+
+    test_expect_success "$mpi: nor for a host without LD_PRELOAD" '
+        across $mpi -n 2 $WITH_IOSONDE "$SOURCE/test/on-rank" 1 LD_PRELOAD= ./job.$mpi listen &&
+        expect_counters shared/logs/log all POSIX_BYTES_WRITTEN=1000
+    '
+
+    test_expect_success "$mpi: nor for one with REDUCE=0, even under REDUCE=always" '
+        across $mpi -n 2 $WITH_IOSONDE IOSONDE_REDUCE=always IOSONDE_TRACE=1 \
+            "$SOURCE/test/on-rank" 1 IOSONDE_REDUCE=0 ./job.$mpi listen &&
+        expect_counters shared/logs/log all POSIX_BYTES_WRITTEN=3000
+    '
+done
+
+test_expect_success 'where the launcher cannot tell who has it, only REDUCE=always reduces' '
+    across openmpi -n 2 $WITH_IOSONDE $WITHOUT_FENCE IOSONDE_QUIET=0 ./job.openmpi 2>errors &&
+    grep "the launcher cannot tell" errors && test -d shared/logs/log.pieces &&
+    across openmpi -n 2 $WITH_IOSONDE $WITHOUT_FENCE IOSONDE_REDUCE=always ./job.openmpi &&
+    expect_counters shared/logs/log all POSIX_BYTES_WRITTEN=3000 &&
+    test "$(find shared spools.* -type f)" = shared/logs/log
+'
+
 test_expect_success 'without a reduction, that host says where its part went' '
     on_hosts IOSONDE_REDUCE=0 ./job.openmpi 2>errors &&
     test "$(grep -c "the log will be .*/host3-" errors)" = 1 &&
@@ -66,14 +113,13 @@ test_expect_success 'without a reduction, that host says where its part went' '
 '
 
 # Like ssh, `env -u` keeps the session from the other hosts.
-test_expect_success 'ranks that get the library but not the session of run wait for nobody' '
+test_expect_success 'ranks that get the library but not the session of run join its log' '
     rm -rf shared/logs/* ./*.iosonde &&
-    sed "s/^exec/exec env -u IOSONDE_SESSION -u IOSONDE_NON_MPI -u OMPI_MCA_iosonde_root/" remote >forgetful &&
+    sed "s/^exec/exec env -u IOSONDE_SESSION -u IOSONDE_NON_MPI/" remote >forgetful &&
     chmod +x forgetful &&
     timeout 60 ip netns exec $NET iosonde run -o shared/logs/log -- mpiexec.openmpi \
         --mca plm_rsh_agent forgetful "${TRANSPORT[@]}" --host 10.77.0.9,10.77.0.1 -n 2 ./job.openmpi &&
-    iosonde merge -o both shared/logs/log host1-*.iosonde &&
-    expect_counters both all POSIX_BYTES_WRITTEN=3000
+    expect_counters shared/logs/log all POSIX_BYTES_WRITTEN=3000
 '
 
 test_expect_success 'after MPI_Abort each host recovers its own ranks, and the log names the missing' '

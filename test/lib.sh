@@ -27,6 +27,9 @@ export HERE
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 
+# With these, Open MPI's MPI_Init collects nothing in the launcher's store.
+export WITHOUT_FENCE='OMPI_MCA_pmix_base_async_modex=1 OMPI_MCA_pmix_base_collect_data=0'
+
 # The installed MPIs, by Debian's suffix: use mpicc.$mpi and mpiexec.$mpi.
 MPIS=()
 for mpi in mpich openmpi; do

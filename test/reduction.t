@@ -49,7 +49,7 @@ heat_of_rank() {
 
 # on_rank_1 SETTING...: a command that runs the job with them on that rank alone
 on_rank_1() {
-    job 3 sh -c 'test "${PMI_RANK:-$OMPI_COMM_WORLD_RANK}" = 1 || set --; exec env "$@" ./job' sh "$@"
+    job 3 "$SOURCE/test/on-rank" 1 "$@" ./job
 }
 
 for mpi in mpich openmpi; do
@@ -152,6 +152,22 @@ for mpi in mpich openmpi; do
         iosonde summary $LOG | grep "Nothing is known of 1 of the 2 ranks: 1"
     '
 
+    test_expect_success "${mpi^^}" "$mpi: nor for any one rank that does, and an earlier log goes" '
+        job 1 ./job &&
+        for odd in 0 1 2 3; do
+            launch $mpi 4 IOSONDE_LOG_FILE=$LOG "$SOURCE/test/on-rank" $odd LD_PRELOAD= ./job listen 2>errors &&
+            expect_counters $LOG "*/all" POSIX_BYTES_WRITTEN=$((9000 - 1000 * odd)) &&
+            iosonde summary $LOG | grep "Nothing is known of 1 of the 4 ranks: $odd" || return 1
+        done &&
+        test "$(grep -c "some rank lacks iosonde" errors)" = 1
+    '
+
+    test_expect_success "${mpi^^}" "$mpi: several programs that all have it are reduced" '
+        enter_new_directory &&
+        launch $mpi 1 IOSONDE_LOG_FILE=$LOG ./job listen : -n 1 env LD_PRELOAD="$LIBRARY" ./job listen 2>errors &&
+        has_all_of_two_ranks
+    '
+
     grep -qs MPI_Session_init "$HERE/job.$mpi" && test_set_prereq "${mpi^^}_SESSIONS"
 
     test_expect_success "${mpi^^}_SESSIONS" "$mpi: a program that uses Sessions" '
@@ -161,6 +177,15 @@ for mpi in mpich openmpi; do
         test "$(ranks_of HEATMAP_RANK_WRITE_BYTES heatmap:POSIX)" = "0=1110 1=2100"
     '
 done
+
+test_expect_success OPENMPI 'on one node, ranks find each other without a fence' '
+    job 2 $WITHOUT_FENCE ./job listen && has_all_of_two_ranks &&
+    for odd in 0 1 2; do
+        job 4 $WITHOUT_FENCE "$SOURCE/test/on-rank" $odd LD_PRELOAD= ./job listen &&
+        expect_counters $LOG "*/all" POSIX_BYTES_WRITTEN=$((9000 - 1000 * odd)) &&
+        no_spools_are_left || return 1
+    done
+'
 
 cd "$HERE" || exit 1
 test_done

@@ -83,7 +83,7 @@ test_expect_success 'a bad value warns once, and leaves the default' '
     warns "use a size" IOSONDE_MEMORY=99999999999999999999999G &&
     warns "power of two" IOSONDE_MEM_ALIGN=0 &&
     warns "power of two" DARSHAN_MEMALIGN=24 &&
-    warns "use 0 or 1" IOSONDE_REDUCE=maybe &&
+    warns "use 0, 1 or always" IOSONDE_REDUCE=maybe &&
     warns "use 0 or 1" RECORDER_MPIIO_TRACING=2 &&
     warns "is not a layer" IOSONDE_DISABLE=posix,lustre &&
     warns "use zlib" IOSONDE_COMPRESS="$(printf "a\nb")" &&

@@ -86,6 +86,13 @@ bool place_is_ours(const char *path, mode_t type)
            status.st_uid == geteuid();
 }
 
+static bool is_in_the_way(const char *path, mode_t type)
+{
+    struct stat status = {0};
+    return !sys_lstat(path, &status) &&
+           ((status.st_mode & S_IFMT) != type || status.st_uid != geteuid());
+}
+
 static void remove_entry(const char *path, const char *name, void *context)
 {
     (void)name;
@@ -111,28 +118,37 @@ static bool directory_is_writable(char *path, struct error *error)
 static bool take_path(struct log_place *place, struct buffer *path, enum earlier_log earlier,
                       struct error *error)
 {
-    struct stat status;
     if (path->failed || path->size > PATH_MAX - LONGEST_SUFFIX)
         return error_from_system(error, buffer_text(path), -ENAMETOOLONG);
     memcpy(place->path, buffer_text(path), path->size + 1);
     if (!directory_is_writable(place->path, error))
         return false;
-    if (earlier == EARLIER_LOG_STAYS)
-        return true;
-    if (place_is_ours(place->path, S_IFREG))
-        sys_unlink(place->path);
-    else if (!sys_lstat(place->path, &status))
+    buffer_append_text(path, PIECES_SUFFIX);
+    const char *pieces = buffer_text(path);
+    if (is_in_the_way(place->path, S_IFREG))
         return error_set(error, "%.400s: it exists, and is not a plain file of this user",
                          place->path);
-    buffer_append_text(path, PIECES_SUFFIX);
-    if (place_is_ours(buffer_text(path), S_IFDIR)) {
-        sys_list(path->data, remove_entry, NULL);
-        SYS(SYS_unlinkat, AT_FDCWD, path->data, AT_REMOVEDIR);
-    } else if (!sys_lstat(path->data, &status)) {
-        return error_set(error, "%.400s: it exists, and is not a directory of this user",
-                         path->data);
+    if (is_in_the_way(pieces, S_IFDIR))
+        return error_set(error, "%.400s: it exists, and is not a directory of this user", pieces);
+    if (earlier == EARLIER_LOG_GOES && place_is_ours(place->path, S_IFREG))
+        sys_unlink(place->path);
+    if (earlier == EARLIER_LOG_GOES && place_is_ours(pieces, S_IFDIR)) {
+        sys_list(pieces, remove_entry, NULL);
+        SYS(SYS_unlinkat, AT_FDCWD, pieces, AT_REMOVEDIR);
     }
     return true;
+}
+
+void place_remove_earlier_log(const struct settings *settings)
+{
+    static struct log_place place;
+    struct buffer path = {0};
+    struct error ignored;
+    if (!settings->value[SET_LOG_FILE].number)
+        return;
+    append_absolute(&path, settings->value[SET_LOG_FILE].text);
+    take_path(&place, &path, EARLIER_LOG_GOES, &ignored);
+    buffer_free(&path);
 }
 
 static const char *const fallbacks[] = {".", "/tmp"};

@@ -32,6 +32,9 @@ enum earlier_log { EARLIER_LOG_GOES, EARLIER_LOG_STAYS };
 bool place_choose(struct log_place *place, const struct settings *settings, const char *wanted,
                   const char *program, enum earlier_log earlier, struct error *warning);
 
+/* Removes this user's earlier log where the settings name a file. Says nothing if it cannot. */
+void place_remove_earlier_log(const struct settings *settings);
+
 /* For a log whose writing has ended in `failure`: tries `write` in those two directories. Returns 0
  * and changes the place, or returns `failure`. */
 int place_fall_back(struct log_place *place, int failure, int (*write)(const char *log, void *),

@@ -6,10 +6,6 @@
 #include "common/log/job.h"
 #include "common/output/place.h"
 
-/* The pid of the outermost root. Open MPI hands a variable of such a name to every rank, also
- * through ssh, so ranks that get the library but not the session still agree with the others. */
-#define ROOT_VARIABLE "OMPI_MCA_iosonde_root"
-
 #define SESSION_VARIABLE "IOSONDE_SESSION"
 
 enum { SESSION_TEXT_SIZE = PATH_MAX + 128 };

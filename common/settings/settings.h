@@ -31,6 +31,7 @@ enum setting_id {
     SETTING_COUNT
 };
 
+enum reduce_mode { REDUCE_NEVER, REDUCE_IF_SAFE, REDUCE_ALWAYS };
 enum trace_mode { TRACE_OFF, TRACE_ALL, TRACE_LAST };
 
 /* Checks a value, and gives its number if it has one. */

@@ -114,6 +114,14 @@ static bool parse_trace_mode(const char *text, uint64_t *number, struct error *e
     return true;
 }
 
+static bool parse_reduce_mode(const char *text, uint64_t *number, struct error *error)
+{
+    if (strcasecmp(text, "always") != 0)
+        return setting_parse_flag(text, number, error) || error_set(error, "use 0, 1 or always");
+    *number = REDUCE_ALWAYS;
+    return true;
+}
+
 static bool parse_ranks(const char *text, uint64_t *number, struct error *error)
 {
     *number = *text != '\0';
@@ -167,8 +175,8 @@ const struct setting setting_table[SETTING_COUNT] = {
     [SET_EXCLUDE] = {"EXCLUDE", parse_text, true, "", "Directories or patterns of files to fold."},
     [SET_APP_EXCLUDE] = {"APP_EXCLUDE", parse_text, true, "",
                          "Names or patterns of programs to leave alone."},
-    [SET_REDUCE] = {"REDUCE", setting_parse_flag, false, "1",
-                    "0: send no MPI messages; each rank writes a piece. Same on all ranks."},
+    [SET_REDUCE] = {"REDUCE", parse_reduce_mode, false, "1",
+                    "0: each rank writes a piece. always: trust that all ranks have iosonde."},
     [SET_SPOOL_DIR] = {"SPOOL_DIR", parse_needed_path, false, SPOOL_PATH,
                        "A node-local directory for the counters of running processes."},
     [SET_COMPRESS] = {"COMPRESS", parse_codec, false, "zlib", "zlib or bzip2."},

@@ -229,7 +229,7 @@ void spool_remove_if_abandoned(const char *path, const char *name)
     bool is_spill = text_ends_with(name, SPILL_SUFFIX);
     int pid = is_spill || text_ends_with(name, NEW_SPOOL_SUFFIX) ? pid_in(name) : 0;
     char link[16] = "";
-    if (text_ends_with(name, VETO_SUFFIX) &&
+    if (text_ends_with(name, MARK_SUFFIX) &&
         SYS(SYS_readlinkat, AT_FDCWD, path, link, sizeof link - 1) > 0)
         pid = (int)strtol(link, NULL, 10);
     if (!pid || has_run_since(pid, UINT64_MAX))

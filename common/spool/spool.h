@@ -10,7 +10,7 @@
 #define SPOOL_SUFFIX ".spool"
 #define NEW_SPOOL_SUFFIX ".new" /* follows that, until the file is whole */
 #define SPILL_SUFFIX ".events"
-#define VETO_SUFFIX "veto" /* see runtime/mpi/veto.h */
+#define MARK_SUFFIX ".mark" /* see runtime/mpi/marks.h */
 
 /* What the names of a session's spools start with. Session 0 stands for all of them. */
 void spool_name_prefix(char prefix[64], uint64_t session);
@@ -55,7 +55,7 @@ bool spool_names_spill(const struct spool_header *header);
 void spool_remove(const char *path, const struct spool_header *header);
 
 /* For a file of this user in the spool directory: removes it if it is one that a process was killed
- * in the making of, a dead process's veto, or its spill file if it has no spool. */
+ * in the making of, a dead process's mark, or its spill file if it has no spool. */
 void spool_remove_if_abandoned(const char *path, const char *name);
 
 #endif

@@ -2,6 +2,7 @@
 layer posix
 library libc
 include <sys/mman.h>
+include "runtime/mpi/pmi.h"
 include "modules/posix/constants.h"
 include "modules/posix/posix.h"
 
@@ -86,8 +87,12 @@ kind read
 
 kind write like read
     after posix_transfer(call, WRITING, result, fd, (uintptr_t)buffer, offset)
-    ssize_t {,__}write(int fd, const void *buffer, size_t size);
+    ssize_t __write(int fd, const void *buffer, size_t size);
     ssize_t pwrite{,64}|__pwrite64(int fd, const void *buffer, size_t size, off_t offset);
+
+kind write_or_send like write
+    only_if descriptor_is_watched(fd) || pmi_overhear(fd, buffer, size)
+    ssize_t write(int fd, const void *buffer, size_t size);
 
 kind read_vector like read
     show  flags named vector_flags

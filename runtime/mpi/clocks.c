@@ -7,6 +7,7 @@
 #include "common/sys.h"
 #include "runtime/clock.h"
 #include "runtime/mpi/library.h"
+#include "runtime/mpi/tree.h"
 #include "runtime/process.h"
 
 /* Drift is believed only over a span of this many round trips. */
@@ -46,13 +47,9 @@ static void send_to(int peer, const void *data, size_t size)
     mpi.Send(data, (int)size, mpi.constants[MPI_BYTE_TYPE], peer, 0, leaders);
 }
 
-/* MPI would spin, and where ranks outnumber processors a round trip would take a time slice. */
 static void receive_from(int peer, void *data, size_t size)
 {
-    struct mpi_status status;
-    for (int has_come = 0; mpi.Iprobe(peer, 0, leaders, &has_come, &status) == MPI_OK && !has_come;)
-        SYS(SYS_sched_yield);
-    mpi.Recv(data, (int)size, mpi.constants[MPI_BYTE_TYPE], peer, 0, leaders, &status);
+    mpi_receive_politely(data, size, peer, 0, leaders);
 }
 
 static struct point ask(int parent)
@@ -107,21 +104,17 @@ static struct alignment follow_parent(int parent, bool is_end)
     return own;
 }
 
-#define CHILDREN_EACH(child, rank, ranks)                                                         \
-    for (int bit = 1, child; !((rank)&bit) && bit < (ranks) - (rank) && ((child) = (rank) + bit); \
-         bit *= 2)
-
 /* No leader goes on, and takes a processor, while others are still measuring. */
 static void await_all(int rank, int ranks)
 {
     char nothing;
-    CHILDREN_EACH (child, rank, ranks)
+    TREE_CHILDREN_EACH (child, rank, ranks)
         receive_from(child, &nothing, 0);
     if (rank) {
-        send_to(rank & (rank - 1), &nothing, 0);
-        receive_from(rank & (rank - 1), &nothing, 0);
+        send_to(tree_parent(rank), &nothing, 0);
+        receive_from(tree_parent(rank), &nothing, 0);
     }
-    CHILDREN_EACH (child, rank, ranks)
+    TREE_CHILDREN_EACH (child, rank, ranks)
         send_to(child, &nothing, 0);
 }
 
@@ -131,8 +124,8 @@ static struct alignment align_leaders(bool is_end)
     mpi.Comm_rank(leaders, &rank);
     mpi.Comm_size(leaders, &ranks);
     struct alignment own =
-        rank ? follow_parent(rank & (rank - 1), is_end) : (struct alignment){clock_calibrate(), 0};
-    CHILDREN_EACH (child, rank, ranks)
+        rank ? follow_parent(tree_parent(rank), is_end) : (struct alignment){clock_calibrate(), 0};
+    TREE_CHILDREN_EACH (child, rank, ranks)
         answer(child, &own);
     await_all(rank, ranks);
     return own;

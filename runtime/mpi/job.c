@@ -3,33 +3,22 @@
 #include "common/sys.h"
 #include "runtime/mpi/clocks.h"
 #include "runtime/mpi/launcher.h"
+#include "runtime/mpi/marks.h"
 #include "runtime/mpi/reduce.h"
-#include "runtime/mpi/veto.h"
+#include "runtime/mpi/roll.h"
 #include "runtime/output.h"
 #include "runtime/store.h"
 #include "runtime/thread.h"
 #include "runtime/trace_control.h"
 
 static enum { NOT_STARTED, STARTING, RUNNING, REDUCED, FINISHED } stage;
-static bool is_reducing;
+static bool is_willing, is_reducing;
 static mpi_handle own_comm;
 
 /* Static, so that a rank without memory still takes part in the reduction. */
 static struct reduction reduction;
 static struct log_writer writer;
 static struct draft draft;
-
-/* A rank without this library would leave the others waiting for ever. There are two such risks:
- * several programs in one job, and nodes that `iosonde run` may not reach through Open MPI's ssh.
- */
-static bool all_ranks_can_take_part(void)
-{
-    bool spans_nodes =
-        LAUNCHER_SAYS(0, "OMPI_COMM_WORLD_LOCAL_SIZE") < LAUNCHER_SAYS(0, "OMPI_COMM_WORLD_SIZE");
-    uint64_t own_pid = (uint64_t)process->pid;
-    bool is_under_root = LAUNCHER_SAYS(own_pid, ROOT_VARIABLE) != own_pid;
-    return !launcher_has_several_programs() && !(spans_nodes && is_under_root);
-}
 
 static bool has_log_from_ancestor(void)
 {
@@ -53,12 +42,13 @@ void mpi_job_before_init(void)
     if (stage != NOT_STARTED)
         return;
     stage = STARTING;
-    is_reducing = mpi_library_load() && setting_number(SET_REDUCE) && all_ranks_can_take_part();
-    if (!setting_number(SET_REDUCE))
-        veto_cast();
-    if (!is_reducing && process->is_active)
-        choose_log(
-            EARLIER_LOG_GOES); /* now, so that no rank removes what a faster one has written */
+    is_willing = mpi_library_load() && setting_number(SET_REDUCE);
+    if (is_willing)
+        marks_sign();
+    roll_await_fence(is_willing);
+    /* Now, so that no rank removes what a faster one has written. */
+    if (process->is_active && !output.session.id)
+        place_remove_earlier_log(&settings);
     thread_set_starting_mpi(true);
 }
 
@@ -78,9 +68,7 @@ static void start_logging(int rank, int ranks)
  * at exit. */
 static void start_without_world(void)
 {
-    start_logging(
-        (int)LAUNCHER_SAYS(0, "PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "SLURM_PROCID"),
-        (int)LAUNCHER_SAYS(1, "PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_NTASKS"));
+    start_logging(launcher_rank(), launcher_ranks());
 }
 
 static void move_piece(const char *path, const char *name, void *log)
@@ -89,31 +77,37 @@ static void move_piece(const char *path, const char *name, void *log)
     place_add_piece(log, path, draft.scratch);
 }
 
-static void adopt_first_rank_session(int rank)
+static void adopt_session(const struct session *first)
 {
-    static struct session first;
-    if (!rank) {
-        choose_log(EARLIER_LOG_GOES);
-        first = output.session;
-    }
-    if (mpi.Bcast(&first, sizeof first, mpi.constants[MPI_BYTE_TYPE], 0, own_comm) != MPI_OK ||
-        !rank)
-        return;
-    if (output.session.root_pid == process->pid && first.id &&
-        strcmp(first.place.path, output.session.place.path) != 0) {
-        place_list_pieces(output.session.place.path, move_piece, first.place.path);
+    if (output.session.root_pid == process->pid && first->id &&
+        strcmp(first->place.path, output.session.place.path) != 0) {
+        place_list_pieces(output.session.place.path, move_piece, (void *)first->place.path);
         SYS(SYS_unlinkat, AT_FDCWD,
             place_beside(draft.path, output.session.place.path, PIECES_SUFFIX), AT_REMOVEDIR);
     }
-    output.session = first;
+    output.session = *first;
     output.writer_pid = 0;
 }
 
-static bool first_rank_traces(void)
+/* What rank 0 decides for the job. */
+struct plan {
+    bool reduces, aligns_clocks;
+    struct session session;
+};
+
+static const struct plan *agree_on_plan(int rank, int ranks)
 {
-    bool traces = setting_number(SET_TRACE);
-    mpi.Bcast(&traces, sizeof traces, mpi.constants[MPI_BYTE_TYPE], 0, own_comm);
-    return traces;
+    static struct plan plan;
+    if (is_willing && (ranks == 1 || setting_number(SET_REDUCE) == REDUCE_ALWAYS))
+        roll_trust_unless_signed();
+    if (!roll_is_signed())
+        return &plan;
+    if (roll_gather(rank, ranks)) {
+        choose_log(EARLIER_LOG_GOES);
+        plan = (struct plan){true, ranks > 1 && setting_number(SET_TRACE), output.session};
+    }
+    roll_spread(&plan, sizeof plan);
+    return &plan;
 }
 
 static bool exchange(void *context, int peer, const void *out, size_t out_size, void *in,
@@ -262,23 +256,42 @@ static int copy_nothing(mpi_handle comm, int key, void *state, void *in, void *o
     return MPI_OK;
 }
 
+static void choose_log_alone(void)
+{
+    if (process->is_active)
+        choose_log(EARLIER_LOG_STAYS);
+}
+
+/* A root collects the pieces, and says itself which ranks are missing. */
+static void explain_pieces(void)
+{
+    if (output.session.id && !output.session.root_pid && !output.session.place.is_site &&
+        !setting_number(SET_QUIET))
+        process_say("%s, so each rank writes its own part of the log",
+                    roll_is_signed() ? "some rank lacks iosonde or has REDUCE=0"
+                                     : "the launcher cannot tell whether all ranks have iosonde");
+}
+
 static void start_with_world(void)
 {
     mpi_handle world = mpi.constants[MPI_WORLD];
     int rank = 0, ranks = 1, key;
     mpi.Comm_rank(world, &rank);
     mpi.Comm_size(world, &ranks);
-    if (is_reducing && ranks > 1 && veto_was_cast()) {
-        is_reducing = false;
-        choose_log(EARLIER_LOG_STAYS); /* a rank that cast it may have written its part already */
-    }
+    const struct plan *plan = agree_on_plan(rank, ranks);
+    is_reducing = plan->reduces;
     if (is_reducing) {
         mpi.Comm_dup(world, &own_comm);
         mpi.Comm_set_errhandler(own_comm, mpi.constants[MPI_RETURN_ERRORS]);
         reduction.transport = (struct transport){rank, ranks, exchange, NULL};
-        adopt_first_rank_session(rank);
-        if (ranks > 1 && first_rank_traces())
+        if (rank)
+            adopt_session(&plan->session);
+        if (plan->aligns_clocks)
             clocks_align_at_start(own_comm);
+    } else {
+        choose_log_alone();
+        if (!rank && is_willing)
+            explain_pieces();
     }
     output.mpi_pid = process->pid;
     start_logging(rank, ranks);
@@ -293,15 +306,18 @@ void mpi_job_after_init(int result)
     int saved_errno = errno;
     if (stage != STARTING)
         return;
+    roll_await_fence(false);
     stage = result == MPI_OK ? RUNNING : NOT_STARTED;
     if (stage == RUNNING && mpi.abi) {
         start_with_world();
     } else if (stage == RUNNING) {
+        choose_log_alone();
         start_without_world();
         if (output.is_logging && !output.session.rank && !setting_number(SET_QUIET))
             process_say("this MPI library is unknown: MPI calls are not counted, and each rank "
                         "writes its own part of the log at exit");
     }
+    marks_remove_own();
     thread_set_starting_mpi(false);
     errno = saved_errno;
 }
@@ -332,7 +348,7 @@ void mpi_job_after_finalize(void)
     if (stage != REDUCED)
         return;
     stage = FINISHED;
-    veto_withdraw();
+    marks_remove_others();
     const struct store *store = process->store;
     if (store && !store->has_file_bytes) {
         store_retire();

@@ -10,9 +10,8 @@ uint64_t launcher_number(const char *const names[], uint64_t fallback);
 #define LAUNCHER_SAYS(fallback, ...) \
     launcher_number((const char *const[]){__VA_ARGS__, NULL}, fallback)
 
-/* Whether the launch is known to be MPMD. Every rank gets the same answer. */
-bool launcher_has_several_programs(void);
-
+int launcher_rank(void);
+int launcher_ranks(void);
 bool launcher_has_one_node(int ranks);
 
 /* The same for all ranks of a job on this node, and for no other job there. 0 if it is unknown. */

@@ -1,5 +1,6 @@
 #include "runtime/mpi/library.h"
 
+#include "common/sys.h"
 #include "runtime/mpi/names.h"
 #include "runtime/next.h"
 #include "runtime/probes.h"
@@ -106,6 +107,14 @@ bool mpi_library_load(void)
         mpi.abi = abi;
     }
     return mpi.abi;
+}
+
+void mpi_receive_politely(void *data, size_t size, int peer, int tag, mpi_handle comm)
+{
+    struct mpi_status status;
+    for (int has_come = 0; mpi.Iprobe(peer, tag, comm, &has_come, &status) == MPI_OK && !has_come;)
+        SYS(SYS_sched_yield);
+    mpi.Recv(data, (int)size, mpi.constants[MPI_BYTE_TYPE], peer, tag, comm, &status);
 }
 
 int mpi_error_class(int result)

@@ -88,6 +88,9 @@ static inline int mpi_status_tag(const void *status)
     return mpi_status_source((const int *)status + 1);
 }
 
+/* MPI would spin, and where ranks outnumber processors each message would take a time slice. */
+void mpi_receive_politely(void *data, size_t size, int peer, int tag, mpi_handle comm);
+
 /* The class of a call's result; 0 for success. */
 int mpi_error_class(int result);
 

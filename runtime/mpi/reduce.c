@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "runtime/mpi/tree.h"
+
 enum parcel_kind { PARCEL_RECORDS, PARCEL_CHUNK, PARCEL_BROKEN };
 
 /* Goes ahead of the bytes, which follow in messages of bounded size. */
@@ -108,11 +110,6 @@ void reduce_records(struct reduction *reduction)
     buffer_free(&reduction->out);
 }
 
-static int parent_of(int rank)
-{
-    return rank & (rank - 1);
-}
-
 static int send_chunk_up(void *context, const struct buffer *chunk)
 {
     struct reduction *reduction = context;
@@ -120,7 +117,7 @@ static int send_chunk_up(void *context, const struct buffer *chunk)
     struct parcel parcel = {.kind = PARCEL_CHUNK, .size = chunk->size};
     const char *bytes = chunk->data;
     reduction->in = (struct buffer){0};
-    swap(reduction, parent_of(reduction->transport.rank), parcel, bytes);
+    swap(reduction, tree_parent(reduction->transport.rank), parcel, bytes);
     reduction->in = received;
     return 0;
 }
@@ -153,11 +150,11 @@ void reduce_gather(struct reduction *reduction)
     log_writer_add_set(writer, reduction->records);
     if (reduction->traces)
         trace_sources_write(reduction->traces, writer);
-    for (int bit = 1; !(rank & bit) && bit < ranks - rank; bit *= 2)
-        drain_child(reduction, rank + bit);
+    TREE_CHILDREN_EACH (child, rank, ranks)
+        drain_child(reduction, child);
     bool is_broken = reduction->is_incomplete || writer->failure || writer->pending.failed;
     if (rank)
-        swap(reduction, parent_of(rank),
+        swap(reduction, tree_parent(rank),
              (struct parcel){.kind = is_broken ? PARCEL_BROKEN : PARCEL_RECORDS,
                              .size = writer->pending.size},
              writer->pending.data);

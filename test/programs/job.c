@@ -54,6 +54,20 @@ static void share_memory(void)
     MUST(MPI_Win_free(&window));
 }
 
+/* A tool's message to a rank that lacks the tool would be the first to match. */
+static void expect_only_own_messages(void)
+{
+    MPI_Status status;
+    int sender = -1, has_more;
+    for (int step = 1; step < ranks; step++) {
+        MUST(MPI_Sendrecv(&rank, 1, MPI_INT, (rank + step) % ranks, 1, &sender, 1, MPI_INT,
+                          MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &status));
+        REQUIRE(status.MPI_TAG == 1 && status.MPI_SOURCE == sender);
+    }
+    MUST(MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &has_more, &status));
+    REQUIRE(!has_more);
+}
+
 /* As HDF5 does. */
 static int flush_in_finalize(MPI_Comm comm, int key, void *value, void *state)
 {
@@ -67,6 +81,8 @@ static void run_in_world(void)
     int key;
     start_mpi(MPI_THREAD_SINGLE);
     write_files();
+    if (wants("listen"))
+        expect_only_own_messages();
     if (wants("mpiio"))
         write_together("together");
     if (wants("window"))

@@ -40,7 +40,6 @@ static bool begin_session(struct session *session, const struct settings *settin
                           const struct request *request)
 {
     static char assignment[SESSION_TEXT_SIZE];
-    char root[16];
     struct error warning;
     if (!place_choose(&session->place, settings, request->output,
                       application_name(request->operands), EARLIER_LOG_GOES, &warning)) {
@@ -52,8 +51,6 @@ static bool begin_session(struct session *session, const struct settings *settin
     session->id = job_now();
     session->root_pid = getpid();
     session_describe(session, settings, assignment);
-    snprintf(root, sizeof root, "%d", session->root_pid);
-    setenv(ROOT_VARIABLE, root, false);
     if (settings->had_relative_spool_directory)
         setenv("IOSONDE_SPOOL_DIR", settings->value[SET_SPOOL_DIR].text, true);
     return !putenv(assignment);
