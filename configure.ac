@@ -98,6 +98,24 @@ AS_CASE([$with_bzip2], ['' | yes], [bzip2_library=libbz2.so.1], [no], [bzip2_lib
 AS_IF([test -n "$bzip2_library"],
     [AC_DEFINE_UNQUOTED([BZIP2_LIBRARY], ["$bzip2_library"], [The bzip2 library to load.])])
 
+# Only the command links it. Debian gives the library a name of its own.
+AC_ARG_WITH([otf2], [AS_HELP_STRING([--with-otf2=DIR],
+    [where OTF2 3.0 or later is installed, for iosonde export @<:@used if found@:>@])])
+AS_CASE([$with_otf2], ['' | yes | no], [],
+    [CPPFLAGS="$CPPFLAGS -I$with_otf2/include"
+     OTF2_LIBS="-L$with_otf2/lib -Wl,-rpath,$with_otf2/lib"])
+have_otf2=no
+saved_LIBS=$LIBS
+AS_IF([test "$with_otf2" != no],
+    [AC_CHECK_HEADER([otf2/otf2.h],
+        [AC_SEARCH_LIBS([OTF2_EvtWriter_NonBlockingCollectiveRequest], [otf2 open-trace-format2],
+            [have_otf2=yes OTF2_LIBS="$OTF2_LIBS $LIBS"], [], [$OTF2_LIBS])])])
+LIBS=$saved_LIBS
+AS_IF([test $have_otf2 = no && test -n "$with_otf2" && test "$with_otf2" != no],
+    [AC_MSG_ERROR([--with-otf2 needs OTF2 3.0 or later, with its headers])])
+AC_SUBST([OTF2_LIBS])
+AM_CONDITIONAL([WITH_OTF2], [test $have_otf2 = yes])
+
 # So that the build tree serves as a prefix.
 AC_CONFIG_LINKS([include/iosonde/iosonde.h:include/iosonde/iosonde.h
     include/iosonde/log.h:include/iosonde/log.h

@@ -7,10 +7,11 @@ MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
 TEST_PACKAGES=("${MPI_PACKAGES[@]}" g++ gfortran groff-base libaio-dev libmpich-dev mpich
     libnetcdf-dev libnetcdf-mpi-dev libnetcdff-dev libpnetcdf-dev netcdf-bin pnetcdf-bin python3-netcdf4
     cmake environment-modules pkgconf python3-mpi4py iproute2 libjemalloc2 libtcmalloc-minimal4
+    libopen-trace-format2-dev otf2-tools
     hdf5-tools libhdf5-dev libhdf5-mpich-dev libhdf5-openmpi-dev python3-h5py
     python3-pandas perl sharness strace)
 LINT_PACKAGES=("${MPI_PACKAGES[@]}" clang-format clang-tidy git libnetcdf-dev libnetcdf-mpi-dev
-    libhdf5-openmpi-dev libpnetcdf-dev mypy shellcheck)
+    libhdf5-openmpi-dev libopen-trace-format2-dev libpnetcdf-dev mypy shellcheck)
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 

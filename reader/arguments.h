@@ -28,6 +28,25 @@ static inline double event_real(const struct event *event, unsigned place)
     return real;
 }
 
+/* The place of the last argument of that name, or 0. */
+static inline unsigned event_place(const struct event *event, const char *name)
+{
+    const struct parameter *parameters = event->function->parameters;
+    unsigned place = event->function->count - 1;
+    while (place && (*parameters[place].name != *name || strcmp(parameters[place].name, name) != 0))
+        place--;
+    return place;
+}
+
+/* False, and `value` stays as it is, if there is no such argument. */
+static inline bool event_find(const struct event *event, const char *name, uint64_t *value)
+{
+    unsigned place = event_place(event, name);
+    if (place)
+        *value = event_value(event, place);
+    return place;
+}
+
 enum spelling { AS_TEXT, AS_JSON, AS_RECORDER };
 
 /* Place 0 is the result. A lack of memory shows in the buffer's `failed`. */

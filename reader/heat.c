@@ -23,6 +23,12 @@ struct time_grid finest_time_grid_of(const struct job *job)
     return grid_from(job, HEAT_BASE_NS);
 }
 
+struct entries heat_bins(struct counters *counters, const struct module *module, enum direction way)
+{
+    unsigned row = module_row(module, way == READING ? "READ_BIN_%" : "WRITE_BIN_%");
+    return row == NO_ROW ? (struct entries){0} : counters_entries(counters, row);
+}
+
 /* Nanoseconds into the job. A bin may reach beyond either end. */
 static uint64_t moment_in_job(const struct time_grid *grid, uint64_t bin, unsigned level)
 {

@@ -18,6 +18,10 @@ struct time_grid time_grid_of(const struct job *job);
 /* The same from the finest span that a log has, which suits short jobs better. */
 struct time_grid finest_time_grid_of(const struct job *job);
 
+/* Those of a rank's totals. */
+struct entries heat_bins(struct counters *counters, const struct module *module,
+                         enum direction way);
+
 /* Adds to `bytes`, so that the sum is exactly that of the bins. */
 void heat_regrid(const struct time_grid *grid, struct entries bins, uint64_t bytes[MOST_SPANS]);
 

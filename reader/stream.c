@@ -3,9 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each chunk rounds its own times, so one moment may differ by this much between two. */
-enum { SLACK_NS = 2 };
-
 struct chunk {
     uint64_t earliest_ns, latest_ns, offset;
     size_t part_at; /* its log's path, in the input's parts */

@@ -6,6 +6,9 @@
 #include "common/trace/decoder.h"
 #include "reader/input.h"
 
+/* Each chunk rounds its own times, so one moment may differ by this much between two. */
+enum { SLACK_NS = 2 };
+
 struct stream;
 
 /* Damage is noted in `input`, and so is a lack of memory, for which this returns NULL. Annotations

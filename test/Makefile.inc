@@ -34,6 +34,7 @@ SCRIPT_TESTS += test/run.t
 SCRIPT_TESTS += test/trace.t
 SCRIPT_TESTS += test/settings.t
 SCRIPT_TESTS += test/usage.t
+SCRIPT_TESTS += test/viewers.t
 SCRIPT_TESTS += test/exports.t
 SCRIPT_TESTS += test/posix.t
 SCRIPT_TESTS += test/stdio.t

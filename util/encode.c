@@ -4,6 +4,16 @@
 #include <stdio.h>
 #include <time.h>
 
+char *put_microseconds(char *out, uint64_t ns)
+{
+    unsigned rest = ns % 1000;
+    out = put_unsigned(out, ns / 1000);
+    return mempcpy(out,
+                   (char[]){'.', (char)('0' + rest / 100), (char)('0' + rest / 10 % 10),
+                            (char)('0' + rest % 10)},
+                   4);
+}
+
 void append_csv_escaped(struct buffer *out, const char *text)
 {
     const char *rest = text, *quote = strchr(rest, ',') || strchr(rest, '"') ? "\"" : "";

@@ -5,6 +5,9 @@
 
 #include "reader/spelling.h"
 
+/* Nanoseconds as microseconds, exactly. */
+char *put_microseconds(char *out, uint64_t ns);
+
 /* Moves what lies from `start` to `end` to the right edge of a column, which is at most 16 wide. It
  * may spoil the 32 bytes from `start`. */
 static inline char *right_aligned(char *start, const char *end, size_t width)

@@ -2,14 +2,10 @@
 
 #include <stdlib.h>
 
+#include "reader/arguments.h"
 #include "reader/stream.h"
 #include "util/print.h"
 #include "util/progress.h"
-
-enum side { SENDING, RECEIVING };
-
-/* The first four are the channel. */
-enum { COMMUNICATOR, SENDER, RECEIVER, TAG, SIDE, ORDER, KEYS };
 
 struct end {
     uint64_t key[KEYS];
@@ -18,30 +14,24 @@ struct end {
     uint32_t number;
 };
 
-static bool find_value(const struct event *event, const char *name, uint64_t *value)
+bool message_read_end(const struct event *event, enum side side, uint64_t key[KEYS])
 {
-    for (unsigned place = event->function->count; place-- > 1;) {
-        if (!strcmp(event->function->parameters[place].name, name)) {
-            *value = event_value(event, place);
-            return true;
-        }
-    }
-    return false;
+    uint64_t *peer = &key[side == SENDING ? RECEIVER : SENDER];
+    if (event->function->layer != LAYER_MPI || event->error)
+        return false;
+    key[SENDER] = key[RECEIVER] = (uint64_t)event->rank;
+    key[SIDE] = side;
+    return event_find(event, side == SENDING ? "to" : "from", peer) && *peer <= INT32_MAX &&
+           (event_find(event, side == SENDING ? "sent_tag" : "received_tag", &key[TAG]) ||
+            event_find(event, "sendtag", &key[TAG])) &&
+           event_find(event, "comm_id", &key[COMMUNICATOR]) &&
+           event_find(event, "order", &key[ORDER]);
 }
 
 static bool read_end(const struct event *event, enum side side, struct end *end)
 {
-    uint64_t *key = end->key, *peer = &key[side == SENDING ? RECEIVER : SENDER];
-    if (event->function->layer != LAYER_MPI || event->error)
-        return false;
-    *end = (struct end){
-        .key = {
-            [SENDER] = (uint64_t)event->rank, [RECEIVER] = (uint64_t)event->rank, [SIDE] = side}};
-    return find_value(event, side == SENDING ? "to" : "from", peer) && *peer <= INT32_MAX &&
-           (find_value(event, side == SENDING ? "sent_tag" : "received_tag", &key[TAG]) ||
-            find_value(event, "sendtag", &key[TAG])) &&
-           find_value(event, "comm_id", &key[COMMUNICATOR]) &&
-           find_value(event, "order", &key[ORDER]);
+    *end = (struct end){0};
+    return message_read_end(event, side, end->key);
 }
 
 void messages_ask(struct messages *messages, const struct event *event, uint32_t number)

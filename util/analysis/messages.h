@@ -7,6 +7,14 @@
 #include "common/trace/decoder.h"
 #include "reader/input.h"
 
+enum side { SENDING, RECEIVING, SIDES };
+
+/* The first four are the channel. */
+enum { COMMUNICATOR, SENDER, RECEIVER, TAG, SIDE, ORDER, KEYS, CHANNEL_KEYS = SIDE };
+
+/* False if the event is no such end of a message. */
+bool message_read_end(const struct event *event, enum side side, uint64_t key[KEYS]);
+
 /* The numbers that the caller gave the two events. */
 struct message {
     uint32_t send, receive;

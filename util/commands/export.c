@@ -7,14 +7,18 @@
 #include "util/print.h"
 #include "util/trace/notices.h"
 
-enum format { PERFETTO, FORMATS };
+enum format { PERFETTO, OTF2, PROJECTIONS, FORMATS };
 
 static const char *const names[FORMATS + 1] = {
     [PERFETTO] = "perfetto",
+    [OTF2] = "otf2",
+    [PROJECTIONS] = "projections",
 };
 
 static const struct export_format *const formats[FORMATS] = {
     [PERFETTO] = &perfetto_format,
+    [OTF2] = &otf2_format,
+    [PROJECTIONS] = &projections_format,
 };
 
 static bool is_no_part_of(const struct input *input, const char *path)
@@ -37,7 +41,7 @@ static bool write_export(struct iosonde_log *log, const struct request *request)
     if ((format->needs_trace && !trace_is_there(input)) || !is_no_part_of(input, path))
         return false;
     if (format->main_file)
-        export.directory = destination_open_directory(path, format->main_file);
+        export.directory = destination_open_directory(path, format->main_file(export.job));
     if (format->main_file ? !export.directory : !destination_open_file(path))
         return false;
     trace_say_what_is_missing(log);
@@ -47,6 +51,10 @@ static bool write_export(struct iosonde_log *log, const struct request *request)
 
 static int export(const struct request *request)
 {
+    if (formats[request->format]->why_absent) {
+        complain("%s", formats[request->format]->why_absent);
+        return STATUS_FAILED;
+    }
     struct iosonde_log *log = log_open(request->operands[0]);
     if (!log)
         return STATUS_FAILED;

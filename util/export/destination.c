@@ -29,6 +29,12 @@ static bool fail(void)
     return false;
 }
 
+void destination_give_up(const char *reason)
+{
+    complain("cannot write %s: %s", destination.path, reason);
+    exit(EXIT_FAILURE);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
     (void)status, (void)type, (void)place;

@@ -11,6 +11,9 @@ bool destination_open_file(const char *path);
 /* Returns an empty directory, whose contents will move into `path`. They replace nothing there. */
 const char *destination_open_directory(const char *path, const char *main_file);
 
+/* Says why the output cannot be written, and ends the command. */
+_Noreturn void destination_give_up(const char *reason);
+
 /* Gives what was written its place. */
 bool destination_finish(void);
 

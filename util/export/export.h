@@ -18,9 +18,19 @@ struct export_format {
      * Returns false after saying why it failed, and then nothing of the output is kept. */
     bool (*write)(const struct export *export);
     bool needs_trace;
-    const char *main_file; /* for a format that is a directory, the file there that viewers open */
+    /* For a format that is a directory, the file there that viewers open. */
+    const char *(*main_file)(const struct job *job);
+    const char *why_absent; /* if this build cannot write the format */
 };
 
-extern const struct export_format perfetto_format;
+extern const struct export_format otf2_format, perfetto_format, projections_format;
+
+#define DAMAGE_NOTICE "The log is damaged, and this lacks what could not be read."
+
+/* So far: damage in the trace shows only when that part is read. */
+static inline bool export_met_damage(const struct export *export)
+{
+    return export->input->has_damaged_part || export->input->reader->damaged;
+}
 
 #endif

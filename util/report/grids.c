@@ -5,8 +5,6 @@
 #include "util/json.h"
 #include "util/print.h"
 
-static const char *const heat_rows[DIRECTIONS] = {"READ_BIN_%", "WRITE_BIN_%"};
-
 static const struct {
     const char *row, *title, *unit;
 } matrix_table[MATRICES] = {
@@ -25,7 +23,7 @@ static void add_heat(struct grids *grids, struct item *item)
 {
     size_t row = rank_row_of(grids->rows, item->record->rank);
     for (enum direction way = 0; way < DIRECTIONS && row < grids->rows->count; way++) {
-        struct entries bins = entries_named(item, heat_rows[way]);
+        struct entries bins = heat_bins(&item->counters, item->module, way);
         uint64_t(**heat)[MOST_SPANS] = &grids->heat[item->layer][way];
         if (bins.at == bins.end)
             continue;
