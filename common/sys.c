@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 int sys_write_at(int fd, const void *data, size_t size, uint64_t offset)
@@ -64,4 +65,10 @@ int sys_list(const char *directory, sys_entry_fn *visit, void *context)
     sys_release(listing, sizeof *listing);
     sys_close(fd);
     return result;
+}
+
+int sys_open_temporary(void)
+{
+    const char *directory = secure_getenv("TMPDIR");
+    return sys_open(directory && *directory ? directory : "/tmp", O_RDWR | O_TMPFILE, 0600);
 }

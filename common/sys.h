@@ -102,6 +102,9 @@ static inline void sys_release(const void *memory, size_t size)
         SYS(SYS_munmap, memory, size);
 }
 
+/* A file without a name in TMPDIR, or -errno. */
+int sys_open_temporary(void);
+
 /* Writes everything at `offset`. Returns 0 or -errno. */
 int sys_write_at(int fd, const void *data, size_t size, uint64_t offset);
 

@@ -29,6 +29,21 @@ reader_libreader_a_SOURCES = \
 	$(PUBLIC_READER) \
 	reader/arguments.c \
 	reader/arguments.h \
+	reader/darshan/darshan.h \
+	reader/darshan/events.c \
+	reader/darshan/format.h \
+	reader/darshan/job.c \
+	reader/darshan/layouts.c \
+	reader/darshan/layouts.h \
+	reader/darshan/log.c \
+	reader/darshan/log.h \
+	reader/darshan/names.c \
+	reader/darshan/notices.c \
+	reader/darshan/records.c \
+	reader/darshan/region.c \
+	reader/darshan/region.h \
+	reader/darshan/rows.c \
+	reader/darshan/translate.c \
 	reader/event_names.c \
 	reader/event_names.h \
 	reader/filter.c \

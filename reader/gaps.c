@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "reader/darshan/darshan.h"
+
 #include "common/text.h"
 
 enum { MOST_EXAMPLES = 3, MOST_RANGES = 8 };
@@ -231,7 +233,7 @@ uint64_t gaps_hidden_by_cut(struct gaps *gaps)
     const struct job *job = &gaps->input->reader->job;
     struct buffer list = {0};
     bool lacks_ranks =
-        !job_is_partial(job) &&
+        !job_is_partial(job) && !job_is_darshans(job) &&
         list_missing_ranks(&gaps->ranks, (int32_t)job->figures.value[JOB_RANKS], &list);
     buffer_free(&list);
     uint64_t hidden = (lacks_ranks ? CUT_LACKED_RANKS : 0) |
@@ -249,7 +251,9 @@ static void describe_job(struct gaps *gaps, struct buffer *notices)
         add_notice(notices, "damaged", "Totals may be too low, since the log is %s",
                    reader->damage.text);
     describe_cut(&reader->job, notices);
-    if (!job_is_partial(&reader->job))
+    if (job_is_darshans(&reader->job))
+        darshan_describe_gaps(reader, notices);
+    else if (!job_is_partial(&reader->job))
         describe_missing_ranks(gaps, figure[JOB_RANKS], notices);
     for (size_t i = 0; i < COUNT_OF(figure_gaps); i++)
         if (figure[figure_gaps[i].figure])

@@ -1,11 +1,13 @@
 #include "reader/heat.h"
 
 #include "common/spool/layout.h"
+#include "reader/darshan/darshan.h"
 
 static struct time_grid grid_from(const struct job *job, uint64_t least_width_ns)
 {
     struct time_grid grid = {job->figures.value[JOB_START], job->figures.value[JOB_END],
-                             least_width_ns, 0};
+                             least_width_ns, 0,
+                             job_is_darshans(job) ? job->figures.value[JOB_START] : 0};
     uint64_t duration = grid.end_ns - grid.start_ns;
     while (duration / grid.width_ns >= MOST_SPANS)
         grid.width_ns *= 2;
@@ -20,7 +22,7 @@ struct time_grid time_grid_of(const struct job *job)
 
 struct time_grid finest_time_grid_of(const struct job *job)
 {
-    return grid_from(job, HEAT_BASE_NS);
+    return job_is_darshans(job) ? time_grid_of(job) : grid_from(job, HEAT_BASE_NS);
 }
 
 struct entries heat_bins(struct counters *counters, const struct module *module, enum direction way)
@@ -32,7 +34,7 @@ struct entries heat_bins(struct counters *counters, const struct module *module,
 /* Nanoseconds into the job. A bin may reach beyond either end. */
 static uint64_t moment_in_job(const struct time_grid *grid, uint64_t bin, unsigned level)
 {
-    unsigned __int128 ns = (unsigned __int128)(bin << level) * HEAT_BASE_NS;
+    unsigned __int128 ns = (unsigned __int128)(bin << level) * HEAT_BASE_NS + grid->origin_ns;
     return max_u64(ns > grid->end_ns ? grid->end_ns : (uint64_t)ns, grid->start_ns) -
            grid->start_ns;
 }

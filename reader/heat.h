@@ -10,6 +10,7 @@ enum { MOST_SPANS = 200 };
 struct time_grid {
     uint64_t start_ns, end_ns, width_ns;
     unsigned spans;
+    uint64_t origin_ns; /* where the bins of the log count from */
 };
 
 /* As in Darshan, spans of 0.1 s, doubled until MOST_SPANS cover the job. */

@@ -8,6 +8,7 @@
 #include "common/spool/harvest.h"
 #include "common/sys.h"
 #include "common/text.h"
+#include "reader/darshan/darshan.h"
 
 static bool exists_beside(const char *log, const char *suffix)
 {
@@ -99,7 +100,7 @@ bool input_start(struct input *input, const char *path)
                           "way, run 'iosonde recover' on each of its nodes");
     else if (has_pieces(path))
         input->reader = open_with_pieces(input, &error);
-    else if ((input->reader = log_reader_open(path, &error)))
+    else if ((input->reader = log_reader_open_any(path, &error)))
         buffer_append(&input->parts, path, strlen(path) + 1);
     if (!input->reader)
         note_problem(input, path, error.text);

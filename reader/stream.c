@@ -1,6 +1,8 @@
 #include "reader/stream.h"
 
 #include <stdlib.h>
+
+#include "reader/darshan/darshan.h"
 #include <string.h>
 
 struct chunk {
@@ -52,7 +54,7 @@ static struct log_reader *open_part(struct stream *stream, size_t part_at)
         return stream->reader;
     close_part(stream);
     stream->part_at = part_at;
-    if (!(stream->reader = log_reader_open(stream->input->parts.data + part_at, &error)))
+    if (!(stream->reader = log_reader_open_any(stream->input->parts.data + part_at, &error)))
         input_note_damage(stream->input, stream->input->parts.data + part_at, &error);
     return stream->reader;
 }

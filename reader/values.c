@@ -6,7 +6,8 @@ enum { TOP_PRINTED = 4, DECIMALS = 6 };
 
 struct naming {
     const struct value_sink *sink;
-    char *stem; /* just after the module's prefix */
+    bool has_untallied; /* Darshan does not count the calls that its top rows leave out */
+    char *stem;         /* just after the module's prefix */
     char name[MAX_COUNTER_NAME_SIZE], number[MAX_NUMBER_SIZE];
 };
 
@@ -14,6 +15,7 @@ static void start_naming(struct naming *naming, const struct value_sink *sink,
                          const struct module *module)
 {
     naming->sink = sink;
+    naming->has_untallied = module->roles[ROLE_ABSENT] == NO_ROW;
     naming->stem = stpcpy(stpcpy(naming->name, module->prefix), "_");
 }
 
@@ -23,7 +25,7 @@ static void give(struct naming *naming, char *name_end, char *number_end)
     naming->sink->take(naming->sink->context,
                        &(struct iosonde_counter){naming->name, naming->number,
                                                  (size_t)(name_end - naming->name),
-                                                 (size_t)(number_end - naming->number)});
+                                                 (size_t)(number_end - naming->number), false});
 }
 
 static char *named(struct naming *naming, const char *name)
@@ -116,7 +118,9 @@ static char *named_place(struct naming *naming, const char *name, unsigned place
 static void give_untallied(struct naming *naming, const char *name, struct entries entries)
 {
     bool has_rest = entries.at != entries.end && entries.at->key == TOP_UNTALLIED;
-    give_count(naming, stpcpy(named(naming, "UNTALLIED_"), name), has_rest ? entries.at->count : 0);
+    if (naming->has_untallied)
+        give_count(naming, stpcpy(named(naming, "UNTALLIED_"), name),
+                   has_rest ? entries.at->count : 0);
 }
 
 static void give_dimensions(struct naming *naming, unsigned place, const char *part,
@@ -174,6 +178,13 @@ static void give_row(struct naming *naming, struct counters *counters, unsigned 
 {
     const struct row *about = &counters->module->rows[row];
     uint64_t mem_align = naming->sink->mem_align;
+    if (counters_has(counters, counters->module->roles[ROLE_ABSENT]) && !row_is_keyed(about) &&
+        counters_lack(counters, row)) {
+        bool is_real = about->unit == UNIT_DURATION || about->unit == UNIT_TIMESTAMP;
+        give(naming, named(naming, about->name),
+             stpcpy(naming->number, is_real ? "-1.000000" : "-1"));
+        return;
+    }
     switch (about->kind) {
     case ROW_HISTOGRAM:
         give_histogram(naming, about, counters_entries(counters, row));

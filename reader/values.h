@@ -7,7 +7,7 @@
 #include "reader/public.h"
 #include "reader/spelling.h"
 
-enum { MAX_COUNTER_NAME_SIZE = 320 };
+enum { MAX_COUNTER_NAME_SIZE = 320, MAX_COUNTER_VALUE_SIZE = 320 };
 
 struct value_sink {
     struct time_grid grid;

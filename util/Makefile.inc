@@ -5,8 +5,10 @@ bin_iosonde_SOURCES = \
 	util/analysis/findings.h \
 	util/analysis/findings_calls.c \
 	util/analysis/findings_costs.c \
+	util/analysis/findings_estimates.c \
 	util/analysis/findings_ranks.c \
 	util/analysis/findings_rules.h \
+	util/analysis/findings_sharing.c \
 	util/analysis/findings_survey.c \
 	util/analysis/findings_survey.h \
 	util/analysis/findings_transfers.c \

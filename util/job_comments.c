@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "reader/darshan/darshan.h"
 #include "util/encode.h"
 #include "util/print.h"
 
@@ -36,7 +37,12 @@ void print_job_comments(const struct job *job)
         {"jobid", "job_id"},
     };
     const uint64_t *figure = job->figures.value;
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
+    bool is_darshans = job_is_darshans(job);
+    if (is_darshans) {
+        print_comment("darshan log version", job_fact(job, FACT_DARSHAN_FORMAT));
+        print_comment("written by", job_fact(job, "version"));
+    }
+    for (size_t i = is_darshans; i < COUNT_OF(facts); i++)
         print_comment(facts[i][0], job_fact(job, facts[i][1]));
     print("# start_time: %" PRIu64 "\n# start_time_asci: %s\n", figure[JOB_START] / NS_PER_SECOND,
           human_date(figure[JOB_START]).text);

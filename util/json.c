@@ -1,5 +1,6 @@
 #include "util/json.h"
 
+#include "reader/darshan/darshan.h"
 #include "reader/gaps.h"
 #include "util/encode.h"
 #include "util/print.h"
@@ -25,6 +26,12 @@ void json_text(const char *key, const char *text)
     append_json_string(&printed, text);
 }
 
+void json_null(const char *key)
+{
+    json_key(key);
+    print("null");
+}
+
 void json_count(const char *key, uint64_t count)
 {
     json_key(key);
@@ -36,12 +43,6 @@ void json_seconds(const char *key, uint64_t ns)
     char number[MAX_NUMBER_SIZE];
     json_key(key);
     buffer_append(&printed, number, (size_t)(put_seconds(number, ns, 9) - number));
-}
-
-void json_null(const char *key)
-{
-    json_key(key);
-    buffer_append_text(&printed, "null");
 }
 
 void json_counts(const char *key, const uint64_t *counts, size_t count)
@@ -79,7 +80,10 @@ void json_job(const struct job *job)
         json_text(facts[i], job_fact(job, facts[i]));
     json_count("ranks", figure[JOB_RANKS]);
     json_count("processes", figure[JOB_PROCESSES]);
-    json_count("events", figure[JOB_EVENTS]);
+    if (figure[JOB_TRACE_TICK] && !figure[JOB_EVENTS] && job_is_darshans(job))
+        json_null("events"); /* only reading all of its trace would tell */
+    else
+        json_count("events", figure[JOB_EVENTS]);
     json_count("dropped_events", figure[JOB_DROPPED_EVENTS] + figure[JOB_OVERWRITTEN_EVENTS]);
     json_seconds("clock_error", figure[JOB_CLOCK_ERROR]);
     json_seconds("start", figure[JOB_START]);

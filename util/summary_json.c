@@ -31,16 +31,27 @@ static void print_amplification(const struct layer_cost *cost, enum direction wa
         print("null");
 }
 
-static void print_layer(const struct layer_cost *cost, enum layer layer)
+static void print_measure(const struct layer_cost *cost, enum measure measure)
 {
+    const struct measure_info *info = &measure_table[measure];
+    if (cost->measured & BIT(measure))
+        (info->is_time ? json_seconds : json_count)(info->key, cost->measures[measure]);
+    else
+        json_null(info->key);
+}
+
+static void print_layer(const struct profile *profile, enum layer layer)
+{
+    const struct layer_cost *cost = &profile->layers[layer];
     json_open(NULL, '{');
     json_text("layer", layers[layer].name);
     for (enum measure measure = 0; measure < MEASURES; measure++)
-        (measure_table[measure].is_time ? json_seconds : json_count)(measure_table[measure].key,
-                                                                     cost->measures[measure]);
+        print_measure(cost, measure);
     print_amplification(cost, READING);
     print_amplification(cost, WRITING);
-    print_distribution("rank_busy_seconds", layer_distribution(cost, rank_busy_time), json_seconds);
+    if (!profile->is_darshans)
+        print_distribution("rank_busy_seconds", layer_distribution(cost, rank_busy_time),
+                           json_seconds);
     print_distribution("rank_bytes", layer_distribution(cost, rank_bytes), json_count);
     json_close('}');
 }
@@ -146,10 +157,12 @@ void summary_print_json(const struct profile *profile, size_t most_regions)
     print_distribution("rank_busy_seconds",
                        layer_distribution(&profile->layers[LAYER_COUNT], rank_busy_time),
                        json_seconds);
+    if (profile->is_darshans)
+        json_seconds("estimated_io_seconds", profile->findings.estimated_time);
     json_open("layers", '[');
     for (enum layer layer = LAYER_COUNT; layer--;)
         if (profile->layers[layer].is_used)
-            print_layer(&profile->layers[layer], layer);
+            print_layer(profile, layer);
     json_close(']');
     print_files(profile);
     print_communication(profile);

@@ -45,9 +45,11 @@ static void print_job(const struct job *job)
     if (figure[JOB_PROCESSES] != figure[JOB_RANKS])
         buffer_printf(&line, "%" PRIu64 " %s, ", figure[JOB_PROCESSES],
                       plural(figure[JOB_PROCESSES], "process", "processes"));
-    buffer_printf(&line, "%s from %s, user %s on %s",
+    buffer_printf(&line, "%s from %s, user %s",
                   human_time(figure[JOB_END] - figure[JOB_START]).text,
-                  human_date(figure[JOB_START]).text, job_fact(job, "user"), job_fact(job, "host"));
+                  human_date(figure[JOB_START]).text, job_fact(job, "user"));
+    if (*job_fact(job, "host"))
+        buffer_printf(&line, " on %s", job_fact(job, "host"));
     if (*job_fact(job, "job_id"))
         buffer_printf(&line, ", job %s", job_fact(job, "job_id"));
     print_command(job);
@@ -70,11 +72,19 @@ static struct words or_dash(struct words (*human)(uint64_t), uint64_t value)
     return value ? human(value) : (struct words){"-"};
 }
 
-static void add_transfers(struct table *table, const uint64_t *measures, enum direction way)
+/* A dash is nothing, and a question mark is what was not measured. */
+static struct words measured(struct words (*human)(uint64_t), const struct layer_cost *layer,
+                             enum measure measure)
 {
-    uint64_t bytes = measures[BYTES_READ + way], calls = measures[READS_MADE + way];
-    table_add(table, "\t%s\t%s\t%s", or_dash(human_bytes, bytes).text,
-              or_dash(human_count, calls).text,
+    return layer->measured & BIT(measure) ? or_dash(human, layer->measures[measure])
+                                          : (struct words){"?"};
+}
+
+static void add_transfers(struct table *table, const struct layer_cost *layer, enum direction way)
+{
+    uint64_t bytes = layer->measures[BYTES_READ + way], calls = layer->measures[READS_MADE + way];
+    table_add(table, "\t%s\t%s\t%s", measured(human_bytes, layer, BYTES_READ + way).text,
+              measured(human_count, layer, READS_MADE + way).text,
               or_dash(human_bytes, calls ? bytes / calls : 0).text);
 }
 
@@ -109,8 +119,8 @@ static void print_bytes_by_layer(const struct profile *profile)
     LAYERS_FROM_TOP (layer, profile) {
         const uint64_t *measures = profile->layers[layer].measures;
         table_add(&table, "%s", layers[layer].title);
-        add_transfers(&table, measures, READING);
-        add_transfers(&table, measures, WRITING);
+        add_transfers(&table, &profile->layers[layer], READING);
+        add_transfers(&table, &profile->layers[layer], WRITING);
         table_add(&table, "\t%s", or_dash(human_count, measures[OPENS_MADE]).text);
         if (has_layer_beneath(measures))
             add_amplification(&table, measures);
@@ -134,6 +144,22 @@ static void print_time_by_layer(const struct profile *profile)
                   human_time(measures[WHOLE_TIME]).text);
         for (enum measure measure = READ_TIME; measure <= FAILED_TIME; measure++)
             table_add(&table, "\t%s", or_dash(human_time, measures[measure]).text);
+        table_add(&table, "\n");
+    }
+    table_print(&table);
+}
+
+static void print_darshans_time_by_layer(const struct profile *profile)
+{
+    static const enum measure columns[] = {WHOLE_TIME, READ_TIME, WRITE_TIME, OTHER_TIME};
+    struct table table = {.left_aligned = BIT(0)};
+    print("\nTime by layer, summed over ranks and threads (each includes the layers beneath)\n");
+    table_add(&table, "Layer\tTotal\tRead\tWrite and sync\tMetadata\n");
+    LAYERS_FROM_TOP (layer, profile) {
+        table_add(&table, "%s", layers[layer].title);
+        for (size_t i = 0; i < COUNT_OF(columns); i++)
+            table_add(&table, "\t%s",
+                      measured(human_time, &profile->layers[layer], columns[i]).text);
         table_add(&table, "\n");
     }
     table_print(&table);
@@ -258,7 +284,10 @@ static void print_spread(const struct profile *profile)
         if (!busy.ranks)
             continue;
         table_add(&table, "%s\t%" PRIu64, layers[layer].title, busy.ranks);
-        add_distribution(&table, busy, human_time, noise_in_time(profile->job));
+        if (profile->is_darshans)
+            table_add(&table, "\t?\t?\t?\t");
+        else
+            add_distribution(&table, busy, human_time, noise_in_time(profile->job));
         add_distribution(&table, layer_distribution(&profile->layers[layer], rank_bytes),
                          human_bytes, 64 << 10);
         table_add(&table, "\n");
@@ -316,7 +345,7 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
         return;
     }
     summary_print_findings(profile);
-    print_time_by_layer(profile);
+    (profile->is_darshans ? print_darshans_time_by_layer : print_time_by_layer)(profile);
     print_bytes_by_layer(profile);
     print_files(profile);
     print_variables(profile);

@@ -50,7 +50,7 @@ static size_t zlib_compress(const char *data, size_t size, char *out, struct buf
     return done ? stream.total_out : 0;
 }
 
-static void *bzip2_function(const char *name)
+void *codec_bzip2_function(const char *name)
 {
 #ifdef BZIP2_LIBRARY
     static void *_Atomic library;
@@ -66,7 +66,7 @@ static void *bzip2_function(const char *name)
 static size_t bzip2_compress(const char *data, size_t size, char *out)
 {
     int (*pack)(char *, unsigned *, const char *, unsigned, int, int, int) =
-        bzip2_function("BZ2_bzBuffToBuffCompress");
+        codec_bzip2_function("BZ2_bzBuffToBuffCompress");
     unsigned out_size = (unsigned)size;
     int block_size = (int)min_u64(9, size / 100000 + 1);
     return pack && !pack(out, &out_size, data, (unsigned)size, block_size, 0, 0) ? out_size : 0;
@@ -133,7 +133,7 @@ static bool bzip2_expand(const char *data, size_t size, char *raw, size_t raw_si
                          struct error *error)
 {
     int (*unpack)(char *, unsigned *, const char *, unsigned, int, int) =
-        bzip2_function("BZ2_bzBuffToBuffDecompress");
+        codec_bzip2_function("BZ2_bzBuffToBuffDecompress");
     unsigned got = (unsigned)raw_size;
     if (!unpack)
         return error_set(error, "it needs bzip2, which this installation lacks");

@@ -22,6 +22,9 @@ enum codec codec_compress_columns(const char *data, const size_t *ends, size_t c
 bool codec_expand(enum codec codec, const char *data, size_t size, char *raw, size_t raw_size,
                   struct buffer *workspace, struct error *error);
 
+/* A function of bzip2 by its name, or NULL if this installation lacks it. */
+void *codec_bzip2_function(const char *name);
+
 uint32_t codec_checksum(const void *data, size_t size);
 
 #endif

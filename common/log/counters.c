@@ -157,6 +157,19 @@ struct entries counters_entries(struct counters *counters, unsigned row)
     return (struct entries){at, end};
 }
 
+bool counters_lack(struct counters *counters, unsigned row)
+{
+    if (row == NO_ROW)
+        return true;
+    const struct row *about = &counters->module->rows[row];
+    unsigned source = about->kind == ROW_FORMULA ? about->terms[0].row : row;
+    struct entries absent = counters_entries(counters, counters->module->roles[ROLE_ABSENT]);
+    for (; absent.at != absent.end; absent.at++)
+        if (absent.at->key == source)
+            return !counters_has(counters, source);
+    return false;
+}
+
 static char *put_entries(char *out, struct entries entries)
 {
     out = varint_put(out, (uint64_t)(entries.end - entries.at));

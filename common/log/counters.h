@@ -62,6 +62,9 @@ static inline uint64_t counters_bytes(const struct counters *counters)
 /* A keyed row's entries in order of key, valid until the next change. */
 struct entries counters_entries(struct counters *counters, unsigned row);
 
+/* Whether the row is not 0 but unknown: there is none, or it was not measured. */
+bool counters_lack(struct counters *counters, unsigned row);
+
 /* The order of a top row: commonest first, then largest. */
 static inline bool entry_outranks(const struct entry *a, const struct entry *b)
 {

@@ -6,8 +6,6 @@
 #include "common/log/codec.h"
 #include "common/sys.h"
 
-#define DARSHAN_MAGIC UINT64_C(6567223)
-
 enum { SCAN_STEP = 64 << 10 };
 
 static bool note_damage(struct log_reader *reader, uint64_t offset, const char *why)
@@ -70,6 +68,8 @@ static void check_end(struct log_reader *reader)
 bool log_reader_next_chunk(struct log_reader *reader)
 {
     struct chunk_header *header = &reader->chunk;
+    if (reader->foreign && !reader->foreign->has_chunk(reader))
+        return false;
     while (!reader->ended) {
         reader->chunk_offset = reader->offset;
         if (sys_read_at(reader->fd, header, sizeof *header, reader->offset) != sizeof *header)
@@ -132,6 +132,8 @@ bool log_reader_expand(struct log_reader *reader)
 
 const struct record *log_reader_next(struct log_reader *reader)
 {
+    if (reader->foreign)
+        return reader->foreign->next(reader);
     for (;;) {
         const struct record *record =
             record_decode(&reader->coder, &reader->records, reader->schema);
@@ -151,15 +153,17 @@ const struct record *log_reader_next(struct log_reader *reader)
 
 void log_reader_rewind(struct log_reader *reader)
 {
+    if (reader->foreign)
+        reader->foreign->rewind(reader);
     reader->offset = reader->first_offset;
     reader->records = cursor_over(NULL, 0);
     reader->ended = false;
 }
 
-static bool is_darshan_log(const struct log_header *header)
+bool log_is_darshans(const void *start)
 {
     uint64_t magic;
-    memcpy(&magic, (const char *)header + sizeof header->magic, sizeof magic);
+    memcpy(&magic, (const char *)start + sizeof magic, sizeof magic);
     return magic == DARSHAN_MAGIC || magic == __builtin_bswap64(DARSHAN_MAGIC);
 }
 
@@ -171,8 +175,8 @@ static bool read_header(struct log_reader *reader, struct error *error)
         return error_set(error, "%s", strerrordesc_np((int)-got));
     if (got == 0)
         return error_set(error, "the file is empty");
-    if (is_darshan_log(&header))
-        return error_set(error, "not an iosonde log, but a Darshan log: use darshan-parser");
+    if (log_is_darshans(&header))
+        return error_set(error, "not an iosonde log, but a Darshan log, which cannot be merged");
     if (memcmp(header.magic, LOG_MAGIC, min_u64((size_t)got, sizeof header.magic)) != 0)
         return error_set(error, "not an iosonde log");
     if (got < (long)sizeof header)
@@ -263,9 +267,13 @@ void log_reader_close(struct log_reader *reader)
         return;
     sys_close(reader->fd);
     job_free(&reader->job);
-    schema_destroy(reader->schema);
     buffer_free(&reader->stored);
     buffer_free(&reader->raw);
     buffer_free(&reader->workspace);
+    if (reader->foreign) {
+        reader->foreign->close(reader);
+        return;
+    }
+    schema_destroy(reader->schema);
     block_release(reader, sizeof *reader);
 }

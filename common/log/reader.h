@@ -7,7 +7,18 @@
 #include "common/log/job.h"
 #include "common/log/record.h"
 
+struct log_reader;
+
+/* Another tool's log in the guise of ours. It owns the reader's memory and its schema. */
+struct foreign_format {
+    const struct record *(*next)(struct log_reader *reader);
+    bool (*has_chunk)(struct log_reader *reader); /* at `offset` in `fd`, which it fills first */
+    void (*rewind)(struct log_reader *reader);
+    void (*close)(struct log_reader *reader);
+};
+
 struct log_reader {
+    const struct foreign_format *foreign; /* NULL for a log of ours */
     struct job job;
     struct schema *schema;
     bool damaged;
@@ -22,6 +33,11 @@ struct log_reader {
     struct cursor records;
     struct record_coder coder;
 };
+
+#define DARSHAN_MAGIC UINT64_C(6567223)
+
+/* By the first 16 bytes of a file. */
+bool log_is_darshans(const void *start);
 
 /* On failure the error says why, but does not name the file. */
 struct log_reader *log_reader_open(const char *path, struct error *error);

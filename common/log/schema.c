@@ -18,8 +18,8 @@ static const char *const kind_names[] = {
 static const char *const unit_names[] = {"count", "bytes", "duration", "timestamp", "number", NULL};
 static const char *const key_names[] = {"size", "errno", "number", "alignment", "time", NULL};
 static const char *const role_rows[ROLE_COUNT] = {
-    "F_IO_TIME", "F_OWN_TIME", "BYTES_READ",     "BYTES_WRITTEN",
-    "READS",     "WRITES",     "FILE_ALIGNMENT", "FILE_REC_ID",
+    "F_IO_TIME", "F_OWN_TIME",     "BYTES_READ",  "BYTES_WRITTEN", "READS",
+    "WRITES",    "FILE_ALIGNMENT", "FILE_REC_ID", ABSENT_ROW,
 };
 
 /* The module MPI has these instead. With no own time, it adds nothing to that of I/O. */
@@ -61,7 +61,7 @@ static bool choose(const char *const names[], const char *name, uint8_t *choice)
 /* Names are printed as they are, in every format. */
 static bool is_name(const char *name)
 {
-    size_t size = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-%");
+    size_t size = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-%/");
     return size > 0 && size < MAX_NAME && !name[size] && *name != '-';
 }
 

@@ -48,6 +48,9 @@ struct field {
     uint8_t group, word, row;
 };
 
+/* A histogram by row, of the records in which another tool could not measure that row. */
+#define ABSENT_ROW "ABSENT_%"
+
 /* The rows that analysis needs from every module. */
 enum role {
     ROLE_TIME,
@@ -58,6 +61,7 @@ enum role {
     ROLE_WRITES,
     ROLE_BLOCK_SIZE,
     ROLE_FILE_ID,
+    ROLE_ABSENT,
     ROLE_COUNT
 };
 

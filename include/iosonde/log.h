@@ -103,6 +103,7 @@ struct iosonde_counter {
     const char *name;   /* "POSIX_BYTES_READ" */
     const char *number; /* "4096", or seconds such as "0.000125", in any locale */
     size_t name_size, number_size;
+    bool is_text; /* `number` is none: a Darshan log has a few texts, such as Lustre's pool */
 };
 
 /* Visits every counter, computed ones too. A counter is valid during its visit, which must neither
@@ -116,7 +117,8 @@ void iosonde_record_each_counter(const struct iosonde_record *record,
 const struct iosonde_counter *iosonde_record_find(const struct iosonde_record *record,
                                                   const char *name);
 
-/* The number without its fraction, and with it. Both give 0 for NULL. */
+/* The number without its fraction, and with it. Both give 0 for NULL. What Darshan did not measure
+ * is -1, and 0 as an integer. */
 uint64_t iosonde_counter_integer(const struct iosonde_counter *counter);
 double iosonde_counter_real(const struct iosonde_counter *counter);
 

@@ -34,7 +34,7 @@ struct iosonde_log {
     struct value_sink sink;
     char mount[MAX_NAME_SIZE + 1];
     struct iosonde_counter found;
-    char found_name[MAX_COUNTER_NAME_SIZE], found_number[MAX_NUMBER_SIZE];
+    char found_name[MAX_COUNTER_NAME_SIZE], found_number[MAX_COUNTER_VALUE_SIZE];
 
     struct gaps gaps;
     bool is_surveyed, knows_names; /* the gaps have seen each record; they have done so once */

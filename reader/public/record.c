@@ -1,10 +1,16 @@
 #include <stdlib.h>
 
+#include "reader/darshan/darshan.h"
 #include "reader/public/objects.h"
 
 static const struct record *inside(const struct iosonde_record *record)
 {
     return record->log->item.record;
+}
+
+static const struct darshan_record *original(const struct iosonde_record *record)
+{
+    return darshan_record_of(record->log->input.reader);
 }
 
 const char *iosonde_record_module(const struct iosonde_record *record)
@@ -40,6 +46,8 @@ const char *iosonde_record_name(const struct iosonde_record *record)
 
 const char *iosonde_record_mount(const struct iosonde_record *record)
 {
+    if (original(record) && original(record)->mount)
+        return original(record)->mount;
     *(char *)mempcpy(record->log->mount, inside(record)->name, inside(record)->mount_size) = '\0';
     return record->log->mount;
 }
@@ -57,6 +65,10 @@ void iosonde_record_each_counter(const struct iosonde_record *record,
     struct value_sink sink = record->log->sink;
     sink.take = visit;
     sink.context = context;
+    if (original(record)) {
+        values_of_darshan_record(&sink, original(record));
+        return;
+    }
     values_of_counters(&sink, &item->counters);
     if (!item->is_rank_totals)
         values_of_spread(&sink, item->module, &item->spread);
@@ -90,7 +102,7 @@ const struct iosonde_counter *iosonde_record_find(const struct iosonde_record *r
 
 uint64_t iosonde_counter_integer(const struct iosonde_counter *counter)
 {
-    return counter ? strtoull(counter->number, NULL, 10) : 0;
+    return counter && *counter->number != '-' ? strtoull(counter->number, NULL, 10) : 0;
 }
 
 double iosonde_counter_real(const struct iosonde_counter *counter)

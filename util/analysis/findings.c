@@ -7,11 +7,25 @@
 #include "util/print.h"
 
 static const struct rule *const rules[MOST_FINDINGS] = {
-    &collective_fallback, &independent_mpiio, &amplification, &random_access,
-    &small_requests,      &misaligned,        &reread,        &stdio_bulk,
-    &many_files,          &metadata,          &frequent_sync, &lock_wait,
-    &failed_calls,        &single_writer,     &imbalance,     &straggler,
+    &collective_fallback,
+    &independent_mpiio,
+    &amplification,
+    &random_access,
+    &small_requests,
+    &misaligned,
+    &reread,
+    &stdio_bulk,
+    &many_files,
+    &metadata,
+    &frequent_sync,
+    &lock_wait,
+    &failed_calls,
+    &single_writer,
+    &imbalance,
+    &straggler,
     &unseen_io,
+    &single_stripe,
+    &aggregator_imbalance,
 };
 
 const char *finding_kind_id(unsigned kind)
@@ -300,8 +314,19 @@ void findings_draw(struct findings *findings, struct survey *survey)
             insert(findings, &finding);
         free(dossiers[i].by_slot);
     }
+    findings->estimated_time = survey->estimated_time;
     findings->verdict = verdict_of(survey, best_gain(findings));
     survey_destroy(survey);
+}
+
+bool findings_could_draw(const struct profile *profile, unsigned kind)
+{
+    static const struct rule *const only_ours[] = {&amplification, &frequent_sync, &lock_wait,
+                                                   &failed_calls, &unseen_io};
+    for (size_t i = 0; profile->is_darshans && i < COUNT_OF(only_ours); i++)
+        if (rules[kind] == only_ours[i])
+            return false;
+    return profile->is_darshans || rules[kind] != &single_stripe;
 }
 
 void findings_free(struct findings *findings)

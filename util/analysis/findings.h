@@ -6,7 +6,7 @@
 #include "common/buffer.h"
 #include "common/layers.h"
 
-enum { MOST_FINDINGS = 17, MOST_NAMED_FILES = 5, MOST_NAMED_RANKS = 8 };
+enum { MOST_FINDINGS = 19, MOST_NAMED_FILES = 5, MOST_NAMED_RANKS = 8 };
 
 struct finding {
     const char *id, *title; /* "small-requests", "Small requests" */
@@ -23,7 +23,8 @@ struct finding {
 };
 
 struct findings {
-    char *verdict; /* whether I/O is the job's problem, in a sentence or two */
+    char *verdict;           /* whether I/O is the job's problem, in a sentence or two */
+    uint64_t estimated_time; /* only of a Darshan log: the wall time in I/O of the slowest rank */
     size_t count;
     struct finding ranked[MOST_FINDINGS]; /* the most time first */
 };
@@ -41,8 +42,14 @@ struct survey *survey_create(const struct profile *profile, const struct schema 
                              const struct filter *filter);
 void survey_add(struct survey *survey, struct item *item, const struct file_cost *file);
 
+/* For a record of no layer, which may be Lustre's. */
+void survey_add_striping(struct survey *survey, const struct item *item);
+
 /* Destroys the survey. The profile must have its notices, and its files must not be sorted yet. */
 void findings_draw(struct findings *findings, struct survey *survey);
+
+/* Whether the tool that wrote the log measures what findings of that kind need. */
+bool findings_could_draw(const struct profile *profile, unsigned kind);
 
 void findings_free(struct findings *findings);
 

@@ -59,9 +59,9 @@ static struct culprit heaviest(const struct survey *survey, unsigned ways, doubl
         double bytes = bytes_of(survey, rank, found.layer, ways);
         if (bytes < least_bytes)
             continue;
-        clue->calls++;
-        clue->of_bytes += bytes;
-        clue->of_time += survey_busy_time(survey, rank);
+        clue->calls += rank->stands_for;
+        clue->of_bytes += rank->stands_for * bytes;
+        clue->of_time += rank->stands_for * survey_busy_time(survey, rank);
         if (bytes > clue->bytes) {
             clue->bytes = bytes;
             clue->time = survey_busy_time(survey, rank);

@@ -46,6 +46,7 @@ extern const struct rule small_requests, misaligned, random_access, reread, stdi
     independent_mpiio, collective_fallback, amplification;
 extern const struct rule metadata, many_files, frequent_sync, lock_wait, failed_calls, unseen_io;
 extern const struct rule imbalance, single_writer, straggler;
+extern const struct rule single_stripe, aggregator_imbalance;
 
 #define NO_CLUE ((struct clue){0})
 

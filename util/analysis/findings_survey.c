@@ -113,14 +113,19 @@ struct survey *survey_create(const struct profile *profile, const struct schema 
     return survey;
 }
 
-static size_t slot_of(struct survey *survey, int32_t rank)
+size_t survey_slot(struct survey *survey, int32_t rank)
 {
     uint64_t key = hash_mix(HASH_GOLDEN + (uint32_t)rank);
     struct index_search search = index_search(&survey->rank_index, key);
     for (uint32_t number; (number = index_next(&search));)
         if (survey_rank(survey, number - 1)->rank == rank)
             return number - 1;
-    ((struct rank_notes *)array_add(&survey->ranks, sizeof(struct rank_notes)))->rank = rank;
+    static const struct rank_cost nothing;
+    struct rank_notes *notes = array_add(&survey->ranks, sizeof *notes);
+    notes->rank = rank;
+    notes->stands_for = 1;
+    for (enum layer layer = 0; layer <= LAYER_COUNT; layer++)
+        notes->costs[layer] = &nothing;
     if (!index_insert(&survey->rank_index, key, (uint32_t)survey_rank_count(survey)))
         needed(NULL);
     return survey_rank_count(survey) - 1;
@@ -156,8 +161,12 @@ static void read_figures(const struct survey_plan *plan, struct item *item, uint
     }
     bool is_shared = item->spread.ranks > 1;
     figures[AT(ranks)] = is_shared ? item->spread.ranks : 1;
-    figures[AT(slowest_time)] = is_shared ? item->spread.slowest.time : figures[AT(whole_time)];
-    figures[AT(fastest_time)] = is_shared ? item->spread.fastest.time : figures[AT(whole_time)];
+    bool has_extremes = is_shared && item->spread.slowest.time; /* Darshan's may not */
+    uint64_t mean_time = figures[AT(whole_time)] / figures[AT(ranks)];
+    figures[AT(slowest_time)] = has_extremes ? item->spread.slowest.time : mean_time;
+    figures[AT(fastest_time)] = has_extremes ? item->spread.fastest.time : mean_time;
+    figures[AT(slowest_bytes)] =
+        is_shared ? item->spread.slowest.bytes : counters_bytes(&item->counters);
 }
 
 static struct figures as_doubles(const uint64_t *figures)
@@ -208,6 +217,7 @@ static void note_file(struct survey *survey, struct file_notes *notes, const str
     for (enum direction way = 0; way < DIRECTIONS; way++)
         notes->asked[way] += item->layer == notes->top ? is->bytes[way] : 0;
     notes->asked_calls += item->layer == notes->top ? both_ways(is->calls) : 0;
+    notes->is_collective |= item->layer == LAYER_MPIIO && both_ways(is->collective) > 0;
     notes->lost_collective |= both_ways(is->broken) > 0;
     if (item->layer > LAYER_STDIO) {
         notes->added += is->lower_bytes - both_ways(is->bytes);
@@ -250,8 +260,10 @@ void survey_add(struct survey *survey, struct item *item, const struct file_cost
         plan_module(plan, item->module);
     read_figures(plan, item, figures);
     struct figures is = as_doubles(figures);
-    size_t slot = slot_of(survey, record->rank == SHARED_RANK ? (int32_t)item->spread.slowest.rank
-                                                              : record->rank);
+    size_t slot = survey_slot(
+        survey, record->rank == SHARED_RANK ? (int32_t)item->spread.slowest.rank : record->rank);
+    if (survey->profile->is_darshans)
+        estimates_add(survey, item, &is, slot);
     if (record->flags & (RECORD_SYSTEM | RECORD_EXCLUDED | RECORD_NOT_A_FILE)) {
         if (item->layer <= LAYER_STDIO)
             note_foreign(survey, survey_rank(survey, slot), &is);
@@ -265,23 +277,49 @@ void survey_add(struct survey *survey, struct item *item, const struct file_cost
          &(struct label){(uint32_t)number, (uint32_t)slot, item->layer, record->flags}, figures);
 }
 
+struct striping {
+    uint64_t file_id, stripes;
+};
+
+static const struct striping *striping_of(const struct survey *survey, uint64_t file_id)
+{
+    const struct striping *stripings = (const struct striping *)survey->stripings.data;
+    struct index_search search = index_search(&survey->striping_index, file_id);
+    for (uint32_t number; (number = index_next(&search));)
+        if (stripings[number - 1].file_id == file_id)
+            return &stripings[number - 1];
+    return NULL;
+}
+
+void survey_add_striping(struct survey *survey, const struct item *item)
+{
+    struct striping striping = {hash_bytes(item->record->name, item->record->name_size),
+                                counters_named(&item->counters, "WIDEST_STRIPING")};
+    if (!striping.stripes || striping_of(survey, striping.file_id))
+        return;
+    *(struct striping *)array_add(&survey->stripings, sizeof striping) = striping;
+    if (!index_insert(&survey->striping_index, striping.file_id, survey->striping_index.count + 1))
+        needed(NULL);
+}
+
+uint64_t survey_stripes(const struct survey *survey, const struct file_cost *file)
+{
+    const struct striping *striping = striping_of(survey, file->id);
+    return striping ? striping->stripes : 0;
+}
+
 static void join_rank_costs(struct survey *survey)
 {
-    static const struct rank_cost nothing;
     for (enum layer layer = 0; layer <= LAYER_COUNT; layer++) {
         const struct buffer *ranks = &survey->profile->layers[layer].ranks;
         const struct rank_cost *costs = (const struct rank_cost *)ranks->data;
         for (size_t i = 0; i < ranks->size / sizeof *costs; i++) {
-            size_t slot = slot_of(survey, costs[i].rank);
+            size_t slot = survey_slot(survey, costs[i].rank);
             survey_rank(survey, slot)->costs[layer] = &costs[i];
             if (layer != LAYER_MPI && layer < LAYER_USER)
                 survey_rank(survey, slot)->own_time += (double)costs[i].own_time;
         }
     }
-    for (size_t slot = 0; slot < survey_rank_count(survey); slot++)
-        for (enum layer layer = 0; layer <= LAYER_COUNT; layer++)
-            if (!survey_rank(survey, slot)->costs[layer])
-                survey_rank(survey, slot)->costs[layer] = &nothing;
 }
 
 void survey_finish(struct survey *survey)
@@ -290,16 +328,29 @@ void survey_finish(struct survey *survey)
     survey->run_time = (double)(figure[JOB_END] - figure[JOB_START]);
     survey->job_ranks = most((double)figure[JOB_RANKS], 1);
     join_rank_costs(survey);
+    if (survey->profile->is_darshans)
+        estimates_finish(survey);
     for (size_t slot = 0; slot < survey_rank_count(survey); slot++)
         survey->busiest =
             most(survey->busiest, survey_busy_time(survey, survey_rank(survey, slot)));
-    if (!survey->profile->layers[LAYER_COUNT].ranks.size)
+    if (!survey->profile->layers[LAYER_COUNT].ranks.size && !survey->profile->is_darshans)
         survey->busiest = survey->run_time;
 }
 
 struct cursor survey_usages(const struct survey *survey)
 {
     return cursor_over(survey->usages.data, survey->usages.size);
+}
+
+/* So that layers add up in a Darshan log too: the share by which the record's layer took longer in
+ * its file than those beneath. */
+static double own_share(const struct profile *profile, const struct label *label)
+{
+    const uint64_t *times = ((const struct file_times *)profile->file_times.data)[label->file].of;
+    uint64_t beneath = 0;
+    for (enum layer layer = 0; label->layer > LAYER_STDIO && layer < label->layer; layer++)
+        beneath = max_u64(beneath, times[layer]);
+    return excess(1, ratio((double)beneath, (double)times[label->layer]));
 }
 
 bool survey_next(const struct survey *survey, struct cursor *usages, struct usage *usage)
@@ -319,6 +370,8 @@ bool survey_next(const struct survey *survey, struct cursor *usages, struct usag
                             label.slot,
                             label.layer,
                             label.flags};
+    if (survey->profile->is_darshans)
+        usage->is.own_time = usage->is.whole_time * own_share(survey->profile, &label);
     return true;
 }
 
@@ -334,7 +387,10 @@ void survey_destroy(struct survey *survey)
     buffer_free(&survey->usages);
     buffer_free(&survey->files);
     buffer_free(&survey->ranks);
+    buffer_free(&survey->stripings);
+    buffer_free(&survey->estimates);
     index_free(&survey->rank_index);
+    index_free(&survey->striping_index);
     free(survey->plans);
     free(survey);
 }

@@ -15,7 +15,7 @@ struct figures {
     double opens, seeks, metadata_calls, metadata_time, syncs, sync_time, locks, lock_time;
     double directory_calls, failures, failed_time, mapped_bytes, ring_opens;
     double whole_time, own_time, lower_bytes, last_byte, block_size;
-    double ranks, slowest_time, fastest_time;
+    double ranks, slowest_time, fastest_time, slowest_bytes;
 };
 
 /* Of one file, over all its records. */
@@ -29,7 +29,7 @@ struct file_notes {
     uint32_t raised; /* a bit for each rule that has counted it */
     uint8_t top;     /* the layer that the application calls */
     uint8_t mount;
-    bool was_opened, lost_collective;
+    bool was_opened, is_collective, lost_collective;
 };
 
 /* One record, as a rule sees it. */
@@ -50,6 +50,7 @@ struct load {
 
 struct rank_notes {
     int32_t rank;
+    double stands_for;   /* ranks: 1, unless it is all that a Darshan log does not tell apart */
     struct load foreign; /* on system files, pipes and terminals, besides the survey's share */
     double lock_time, own_time;                     /* the second is of all I/O layers */
     const struct rank_cost *costs[LAYER_COUNT + 1]; /* never NULL after survey_finish */
@@ -66,7 +67,10 @@ struct survey {
     struct survey_plan *plans;
     struct buffer usages;       /* packed */
     struct buffer files, ranks; /* a file_notes in the order of the profile's, and rank_notes */
-    struct index rank_index;
+    struct index rank_index, striping_index;
+    struct buffer stripings; /* Lustre's, by file */
+    struct buffer estimates; /* see findings_estimates.c */
+    uint64_t estimated_time;
     struct mount_notes mounts[MOST_MOUNTS + 1]; /* the last is for the rest, and stays empty */
     struct load foreign;                        /* what ranks share of that, summed over them */
     double errors[CAUSES];                      /* failed calls by errno */
@@ -78,6 +82,17 @@ struct survey {
 
 /* Call it when the profile has all its records, with its files still in their first order. */
 void survey_finish(struct survey *survey);
+
+/* Finds or adds the rank's notes. */
+size_t survey_slot(struct survey *survey, int32_t rank);
+
+/* Of the file's widest component on Lustre. 0 if that is not known. */
+uint64_t survey_stripes(const struct survey *survey, const struct file_cost *file);
+
+/* For a Darshan log, these give each rank its costs. `slot` is that of the record. */
+void estimates_add(struct survey *survey, const struct item *item, const struct figures *is,
+                   size_t slot);
+void estimates_finish(struct survey *survey);
 
 struct cursor survey_usages(const struct survey *survey);
 bool survey_next(const struct survey *survey, struct cursor *usages, struct usage *usage);

@@ -136,8 +136,9 @@ static void append_share(struct buffer *out, const struct job *job, struct distr
 
 static bool may_lack_time(const struct survey *survey)
 {
-    static const char *const ids[] = {"damaged",       "missing-ranks", "lost",
-                                      "still-running", "layers-off",    "excluded"};
+    static const char *const ids[] = {"damaged",         "missing-ranks",    "lost",
+                                      "still-running",   "layers-off",       "excluded",
+                                      "darshan-partial", "darshan-unlayered"};
     NOTICES_EACH (id, text, &survey->profile->notices)
         for (size_t i = 0; i < COUNT_OF(ids); i++)
             if (!strcmp(id, ids[i]))
@@ -171,7 +172,13 @@ char *verdict_of(const struct survey *survey, const struct finding *gain)
         append_share(&out, profile->job, busy);
         buffer_append_text(&out, " ");
     }
-    if (busy.ranks || profile->findings.count)
+    if (survey->estimated_time) {
+        busy.most = survey->estimated_time;
+        buffer_printf(&out, "I/O took about %s%s, %s of the run. ", human_time(busy.most).text,
+                      survey->job_ranks > 1 ? " on the busiest rank" : "",
+                      human_share(busy.most, whole_number(survey->run_time)).text);
+    }
+    if (busy.ranks || survey->estimated_time || profile->findings.count)
         append_judgement(&out, survey, gain, busy.most);
     return taken_from(&out);
 }

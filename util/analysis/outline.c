@@ -27,7 +27,9 @@ static bool was_watched(const struct profile *profile, enum layer layer)
 
 uint64_t outline_measure(const struct profile *profile, enum layer layer, enum measure measure)
 {
-    return was_watched(profile, layer) ? profile->layers[layer].measures[measure] : NOT_KNOWN;
+    const struct layer_cost *cost = &profile->layers[layer];
+    bool is_measured = !cost->is_used || cost->measured & BIT(measure);
+    return was_watched(profile, layer) && is_measured ? cost->measures[measure] : NOT_KNOWN;
 }
 
 /* POSIX and STDIO are side by side. Without POSIX, the lowest layer above it stands in. */
@@ -61,6 +63,8 @@ struct outline outline_of(const struct profile *profile)
         [OUTLINE_SUMMED_TIME] = profile->time,
         [OUTLINE_FILES] = profile_file_count(profile),
     }};
+    if (profile->is_darshans)
+        outline.value[OUTLINE_IO_TIME] = profile->findings.estimated_time;
     for (enum direction way = 0; way < DIRECTIONS; way++) {
         outline.value[OUTLINE_BYTES + way] = total_at_files(profile, BYTES_READ + way);
         outline.value[OUTLINE_CALLS + way] = total_at_files(profile, READS_MADE + way);
@@ -70,8 +74,9 @@ struct outline outline_of(const struct profile *profile)
 
 bool outline_is_incomplete(const struct profile *profile, const struct input *input)
 {
-    static const char *const ids[] = {"damaged", "missing-ranks", "unfinished", "snapshot",
-                                      "lost",    "still-running", "not-ended",  "cut"};
+    static const char *const ids[] = {"damaged",   "missing-ranks", "unfinished",
+                                      "snapshot",  "lost",          "still-running",
+                                      "not-ended", "cut",           "darshan-partial"};
     NOTICES_EACH (id, text, &profile->notices)
         for (size_t i = 0; i < COUNT_OF(ids); i++)
             if (!strcmp(id, ids[i]))
@@ -82,7 +87,7 @@ bool outline_is_incomplete(const struct profile *profile, const struct input *in
 
 bool outline_could_show(const struct profile *profile, const struct finding *finding)
 {
-    return was_watched(profile, finding->layer);
+    return was_watched(profile, finding->layer) && findings_could_draw(profile, finding->kind);
 }
 
 void json_if_known(const char *key, struct words (*human)(uint64_t), uint64_t value)

@@ -167,6 +167,27 @@ static void join_variables(struct profile *profile)
     index_free(&profile->netcdf_index);
 }
 
+/* Without own times, the record adds what it lengthens its file's longest layer by. */
+static uint64_t time_added(struct profile *profile, const struct file_cost *file, enum layer layer,
+                           uint64_t whole_time)
+{
+    if (file == &profile->system)
+        return whole_time;
+    size_t place = (size_t)(file - profile_file(profile, 0));
+    while (profile->file_times.size <= place * sizeof(struct file_times))
+        array_add(&profile->file_times, sizeof(struct file_times));
+    uint64_t *time = &((struct file_times *)profile->file_times.data)[place].of[height_of(layer)];
+    *time += whole_time;
+    return *time - min_u64(*time, file->time);
+}
+
+static void note_measured(struct layer_cost *layer, struct item *item, const uint8_t *rows)
+{
+    for (enum measure measure = 0; measure < MEASURES; measure++)
+        if (!(layer->measured & BIT(measure)) && !counters_lack(&item->counters, rows[measure]))
+            layer->measured |= BIT(measure);
+}
+
 static void add_record(struct profile *profile, struct survey *survey, struct item *item,
                        const uint8_t *rows)
 {
@@ -177,8 +198,14 @@ static void add_record(struct profile *profile, struct survey *survey, struct it
         layer->measures[measure] += measures[measure];
     }
     layer->is_used = true;
-    profile->time += measures[OWN_TIME];
     struct file_cost *file = file_of(profile, item);
+    if (profile->is_darshans) {
+        note_measured(layer, item, rows);
+        measures[OWN_TIME] = time_added(profile, file, item->layer, measures[WHOLE_TIME]);
+    } else {
+        layer->measured = BIT(MEASURES) - 1;
+    }
+    profile->time += measures[OWN_TIME];
     add_to_file(file, item, measures);
     survey_add(survey, item, file);
     if (counters_role(&item->counters, ROLE_FILE_ID))
@@ -228,6 +255,7 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     struct gaps gaps = {0};
     struct item item = {0};
     profile->job = &input->reader->job;
+    profile->is_darshans = job_is_darshans(profile->job);
     struct survey *survey = survey_create(profile, schema, filter);
     for (unsigned module = 0; module < schema->module_count; module++)
         find_measures(&schema->modules[module], rows[module]);
@@ -235,7 +263,9 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     while (input_next(input, &item)) {
         if (!gaps_admit(&gaps, input, &item))
             continue;
-        if (item.is_rank_totals)
+        if (item.layer == LAYER_COUNT && profile->is_darshans)
+            survey_add_striping(survey, &item);
+        else if (item.is_rank_totals)
             *(struct rank_cost *)array_add(&profile->layers[item.layer].ranks,
                                            sizeof(struct rank_cost)) = rank_cost_of(&item);
         else if (item.layer == LAYER_USER)
@@ -253,6 +283,7 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     regions_finish(&profile->regions, &input->names);
     communication_sort(&profile->communication);
     gaps_free(&gaps);
+    buffer_free(&profile->file_times);
     counters_free(&item.counters);
     index_free(&profile->file_index);
     index_free(&profile->variable_index);

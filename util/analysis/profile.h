@@ -3,6 +3,7 @@
 #define IOSONDE_PROFILE_H
 
 #include "common/index.h"
+#include "reader/darshan/darshan.h"
 #include "reader/gaps.h"
 #include "util/analysis/communication.h"
 #include "util/analysis/findings.h"
@@ -44,6 +45,7 @@ struct rank_cost {
 
 struct layer_cost {
     bool is_used;
+    unsigned measured; /* a bit for each measure that the log has; the others are unknown, not 0 */
     uint64_t measures[MEASURES];
     struct buffer ranks; /* a rank_cost for each rank that used it */
 };
@@ -61,8 +63,14 @@ struct file_cost {
     enum layer layer; /* whose bytes and calls these are */
 };
 
+/* With the layers beneath. LAYER_POSIX has STDIO's too. */
+struct file_times {
+    uint64_t of[LAYER_COUNT];
+};
+
 struct profile {
     const struct job *job;
+    bool is_darshans; /* see job_is_darshans. A file's time is then that of its longest layer */
     struct layer_cost layers[LAYER_COUNT + 1]; /* the last has only ranks: all layers together */
     struct buffer files, names;                /* a file_cost for each file, costliest first */
     struct buffer variables; /* the same for datasets and variables, with the time beneath them */
@@ -72,6 +80,7 @@ struct profile {
     struct region_list regions;
     struct findings findings;
     struct communication communication;
+    struct buffer file_times; /* only while reading a Darshan log: a file_times for each file */
     struct buffer netcdf_variables; /* only while reading */
     struct index file_index, variable_index, netcdf_index;
 };

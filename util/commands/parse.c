@@ -24,7 +24,7 @@ struct parser {
     struct spread over_ranks[LAYER_COUNT + 1];
 };
 
-static void print_value(void *context, const struct iosonde_counter *value)
+static void print_number(void *context, const struct iosonde_counter *value)
 {
     struct parser *parser = context;
     const struct buffer *before = &parser->before, *after = &parser->after;
@@ -37,6 +37,22 @@ static void print_value(void *context, const struct iosonde_counter *value)
     out = mempcpy(out, value->number, value->number_size);
     buffer_commit(&printed, mempcpy(out, after->data, after->size));
     parser->skipped = 0;
+}
+
+static void print_value(void *context, const struct iosonde_counter *value)
+{
+    static void (*const append[])(struct buffer *, const char *) = {
+        [TEXT] = text_append_escaped, [CSV] = append_csv_field, [JSON] = append_json_string};
+    struct parser *parser = context;
+    if (LIKELY(!value->is_text)) {
+        print_number(parser, value);
+        return;
+    }
+    struct buffer text = {0};
+    append[parser->format](&text, value->number);
+    print_number(parser, &(struct iosonde_counter){value->name, buffer_text(&text),
+                                                   value->name_size, text.size, true});
+    buffer_free(&text);
 }
 
 static void start_lines(struct parser *parser, const char *before, const char *between,
@@ -125,6 +141,8 @@ static void add_to_totals(void *context, struct item *item)
 {
     struct parser *parser = context;
     struct counters *total = &parser->totals[item->record->module];
+    if (item->is_rank_totals && job_is_darshans(&parser->log->input.reader->job))
+        return; /* it has no times to spread */
     if (item->is_rank_totals) {
         struct rank_cost cost = rank_cost_of(item);
         struct spread own =

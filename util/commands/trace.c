@@ -16,7 +16,8 @@ static bool print_trace(struct iosonde_log *log, const struct request *request)
 {
     struct input *input = &log->input;
     struct trace_output output = {NULL, &input->reader->job,
-                                  request->format == RECORDER ? request->output : NULL};
+                                  request->format == RECORDER ? request->output : NULL,
+                                  input->reader};
     if (!trace_is_there(input))
         return false;
     if (request->output && !input_is_not(input, request->output))

@@ -26,7 +26,9 @@ static struct mount_cost *mount_of(struct totals *totals, const struct record *r
 
 static void add_to_mount(struct mount_cost *cost, const struct item *item)
 {
-    cost->time += counters_role(&item->counters, ROLE_OWN_TIME);
+    /* Darshan has no own times, but the lowest layers' are the time in the file system. */
+    bool takes_whole = item->module->roles[ROLE_OWN_TIME] == NO_ROW && item->layer <= LAYER_STDIO;
+    cost->time += counters_role(&item->counters, takes_whole ? ROLE_TIME : ROLE_OWN_TIME);
     for (enum direction way = 0; item->layer <= LAYER_STDIO && way < DIRECTIONS; way++) {
         cost->bytes[way] += counters_role(&item->counters, ROLE_BYTES_READ + way);
         cost->calls[way] += counters_role(&item->counters, ROLE_READS + way);

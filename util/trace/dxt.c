@@ -9,6 +9,7 @@
 #include "common/hash.h"
 #include "common/index.h"
 #include "common/sys.h"
+#include "reader/darshan/darshan.h"
 #include "util/encode.h"
 #include "util/job_comments.h"
 #include "util/print.h"
@@ -29,6 +30,7 @@ struct group {
 
 struct sorter {
     struct stream *stream;
+    struct log_reader *reader;
     enum layer layer;
     int32_t rank;
     struct buffer groups, texts, batch;
@@ -109,10 +111,8 @@ static bool store_batch(struct sorter *sorter)
 {
     struct segment *segments = (struct segment *)sorter->batch.data;
     size_t count = sorter->batch.size / sizeof *segments;
-    const char *directory = getenv("TMPDIR");
     if (sorter->overflow < 0)
-        sorter->overflow =
-            sys_open(directory && *directory ? directory : "/tmp", O_RDWR | O_TMPFILE, 0600);
+        sorter->overflow = sys_open_temporary();
     int result = sorter->overflow < 0 ? sorter->overflow : 0;
     size_t sorted = 1;
     while (sorted < count && segments[sorted - 1].line < segments[sorted].line)
@@ -174,7 +174,8 @@ static void print_field(const char *label, const char *text, size_t size)
 static void print_group_head(const struct sorter *sorter, const struct group *group)
 {
     const char *texts = sorter->texts.data;
-    print("\n# DXT, file_id: %" PRIu64, group->id);
+    print("\n# DXT, file_id: %" PRIu64,
+          log_reader_id_of(sorter->reader, texts + group->name_at, strlen(texts + group->name_at)));
     print_field(", file_name: ", texts + group->name_at, SIZE_MAX);
     print("\n# DXT, rank: %d", sorter->rank);
     print_field(", hostname: ", texts + group->host_at, SIZE_MAX);
@@ -235,7 +236,7 @@ static bool print_rank(struct sorter *sorter)
 bool trace_print_dxt(const struct trace_output *output)
 {
     static const enum layer modules[] = {LAYER_POSIX, LAYER_MPIIO};
-    struct sorter sorter = {.stream = output->stream, .overflow = -1};
+    struct sorter sorter = {.stream = output->stream, .reader = output->reader, .overflow = -1};
     bool is_whole = true;
     print_job_comments(output->job);
     for (size_t i = 0; i < COUNT_OF(modules); i++) {

@@ -8,6 +8,7 @@ struct trace_output {
     struct stream *stream;
     const struct job *job;
     const char *directory; /* only for Recorder's form; NULL prints the ranks one after another */
+    struct log_reader *reader;
 };
 
 /* Each returns false after saying why it failed. */

@@ -1,0 +1,148 @@
+/* The names that go with a Darshan log's record ids. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "common/hash.h"
+#include "reader/darshan/log.h"
+
+enum { LONGEST_NAME = 1 << 20 };
+
+/* The indexes hold 1 more than a name's place, in words. */
+static const struct darshan_name *name_at(const struct darshan_log *log, uint32_t number)
+{
+    return (const struct darshan_name *)(log->names.data + (size_t)(number - 1) * WORD);
+}
+
+static size_t room_for(size_t size)
+{
+    return round_up(offsetof(struct darshan_name, text) + size + 1, WORD);
+}
+
+static uint32_t find_id(const struct darshan_log *log, struct index_search *search, uint64_t id)
+{
+    uint32_t number;
+    *search = index_search(&log->by_id, hash_mix(id));
+    while ((number = index_next(search)) && name_at(log, number)->id != id)
+        continue;
+    return number;
+}
+
+const struct darshan_name *darshan_name_of(const struct darshan_log *log, uint64_t id)
+{
+    struct index_search search;
+    uint32_t number = find_id(log, &search, id);
+    return number ? name_at(log, number) : NULL;
+}
+
+/* As in Darshan, the longest mount point that the name starts with, even inside a component. */
+static void find_mount(const struct darshan_log *log, struct darshan_name *name)
+{
+    for (const struct darshan_mount *mount = log->mounts; mount != log->mounts + log->mount_count;
+         mount++) {
+        if (mount->path_size > name->mount_size && mount->path_size <= name->size &&
+            !memcmp(log->job_text + mount->path_at, name->text, mount->path_size)) {
+            name->mount_size = mount->path_size;
+            name->type_at = mount->type_at;
+        }
+    }
+}
+
+/* Each rank lists its own names. The first that is not empty counts. */
+static bool add_name(struct darshan_log *log, uint64_t id, const char *text, size_t size)
+{
+    struct index_search search;
+    uint32_t known = find_id(log, &search, id);
+    if (known && (name_at(log, known)->size || !size))
+        return true;
+    size = min_u64(size, MAX_NAME_SIZE);
+    uint64_t number = log->names.size / WORD + 1;
+    struct darshan_name *name = buffer_reserve(&log->names, room_for(size));
+    if (!name || number > UINT32_MAX)
+        return false;
+    *name = (struct darshan_name){.id = id, .size = (uint16_t)size};
+    *(char *)mempcpy(name->text, text, size) = '\0';
+    find_mount(log, name);
+    log->names.size += room_for(size);
+    if (known)
+        index_replace(&search, (uint32_t)number);
+    return known || index_insert(&log->by_id, hash_mix(id), (uint32_t)number);
+}
+
+/* The bytes of the next entry: an id, and then a string, or in format 3.00 a size and a text. */
+static size_t entry_size(struct darshan_log *log, size_t head)
+{
+    struct region *region = &log->region;
+    uint32_t size;
+    if (!region_peek(region, head))
+        return 0;
+    if (!log->format) {
+        memcpy(&size, region_next(region) + WORD, sizeof size);
+        return head + (log->preamble.is_swapped ? __builtin_bswap32(size) : size);
+    }
+    for (size_t ready = head; ready <= LONGEST_NAME && region_peek(region, ready + 1);) {
+        ready = region_fill(region, 0);
+        const char *end = memchr(region_next(region) + head, '\0', ready - head);
+        if (end)
+            return (size_t)(end - region_next(region)) + 1;
+    }
+    return SIZE_MAX;
+}
+
+void darshan_read_names(struct darshan_log *log)
+{
+    struct region *region = &log->region;
+    size_t head = log->format ? WORD : WORD + sizeof(uint32_t);
+    region_start(region, log->preamble.header.names);
+    while (region_fill(region, 1)) {
+        size_t size = entry_size(log, head);
+        const char *entry = size && size <= LONGEST_NAME ? region_peek(region, size) : NULL;
+        if (!entry || !add_name(log, darshan_word(log, entry, 0), entry + head,
+                                strnlen(entry + head, size - head))) {
+            if (!region->failure)
+                region->failure = entry ? "out of memory" : "a name is over 1 MiB long";
+            break;
+        }
+        region_skip(region, size);
+    }
+    darshan_check_region(log, region, 0);
+}
+
+void darshan_name_record(struct darshan_log *log, struct record *record, uint64_t id)
+{
+    const struct darshan_name *name = darshan_name_of(log, id);
+    record->id = id;
+    record->name = name ? name->text : log->made_name;
+    record->name_size = name ? name->size
+                             : (uint16_t)snprintf(log->made_name, sizeof log->made_name,
+                                                  "<record %" PRIu64 ">", id);
+    record->mount_size = name ? name->mount_size : 0;
+    record->fs_type = log->job_text + (name ? name->type_at : 0);
+    record->fs_type_size = (uint8_t)strlen(record->fs_type);
+    record->flags = strncmp(record->name, "<STD", strlen("<STD")) ? 0 : RECORD_NOT_A_FILE;
+}
+
+static void index_texts(struct darshan_log *log)
+{
+    for (size_t at = 0; at < log->names.size;) {
+        const struct darshan_name *name = name_at(log, (uint32_t)(at / WORD + 1));
+        if (name->size)
+            index_insert(&log->by_text, hash_bytes(name->text, name->size),
+                         (uint32_t)(at / WORD + 1));
+        at += room_for(name->size);
+    }
+}
+
+uint64_t log_reader_id_of(struct log_reader *reader, const char *name, size_t size)
+{
+    struct darshan_log *log = (struct darshan_log *)reader;
+    uint64_t hash = hash_bytes(name, size);
+    if (!reader->foreign)
+        return hash;
+    if (!log->by_text.count)
+        index_texts(log);
+    struct index_search search = index_search(&log->by_text, hash);
+    for (uint32_t number; (number = index_next(&search));)
+        if (name_at(log, number)->size == size && !memcmp(name_at(log, number)->text, name, size))
+            return name_at(log, number)->id;
+    return hash;
+}
