@@ -12,6 +12,7 @@
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
+#define OWN __attribute__((visibility("hidden"))) /* a variable that is reached directly */
 #define BIT(n) (1U << (n))
 
 #define NS_PER_SECOND UINT64_C(1000000000)

@@ -19,10 +19,9 @@ static struct spool_call *spooled_calls(struct thread *thread)
 }
 
 /* A call that will not be counted is no reason to make a spool. */
-void call_choose_place(const struct call *call)
+void call_choose_place(struct thread *thread, enum layer layer)
 {
-    struct thread *thread = call->target.thread;
-    if (!(thread->layers & BIT(call->layer)))
+    if (!(thread->layers & BIT(layer)))
         return;
     int saved_errno = errno;
     thread_begin_update(thread);

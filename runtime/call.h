@@ -29,6 +29,10 @@ struct call {
     int saved_errno;
 };
 
+/* A copy, for a function that is not inlined. While the call's own address goes nowhere, the
+ * compiler keeps it in registers. */
+#define CALL_COPY(call) ((const struct call[]){*(call)})
+
 /* False if the call should just pass through. A call that changes what descriptors or names stand
  * for is needed `always`, even when its own layer is off. */
 ALWAYS_INLINE bool call_prepare(struct call *call, enum layer layer, bool always)
@@ -61,13 +65,13 @@ ALWAYS_INLINE bool call_is_inside(const struct call *call, enum layer layer)
 
 /* Returns the depth. Here and in call_end, what a later store needs for its address is kept in
  * variables: a processor that may not guess at addresses would wait for each load of it. */
-ALWAYS_INLINE unsigned call_enter(struct call *call)
+ALWAYS_INLINE unsigned call_enter(struct call *call, const void *stack)
 {
     struct thread *thread = call->target.thread;
-    unsigned depth = (unsigned)min_u64(call_depth(thread, call) + 1, MAX_DEPTH);
+    unsigned depth = (unsigned)min_u64(call_depth(thread, stack) + 1, MAX_DEPTH);
     struct frame *frame = &thread->frames[depth];
     call->depth = depth;
-    frame->stack = (uintptr_t)call;
+    frame->stack = (uintptr_t)stack;
     frame->layers = frame[-1].layers | BIT(call->layer);
     frame->lower_time = frame->lower_bytes[READING] = frame->lower_bytes[WRITING] = 0;
     __atomic_store_n(&frame->layer, call->layer, __ATOMIC_RELAXED);
@@ -77,23 +81,24 @@ ALWAYS_INLINE unsigned call_enter(struct call *call)
     return depth;
 }
 
-void call_choose_place(const struct call *call);
+void call_choose_place(struct thread *thread, enum layer layer);
 
 /* Also gives the place where the call outlives a kill. */
-ALWAYS_INLINE struct spool_call *call_enter_open(struct call *call)
+ALWAYS_INLINE struct spool_call *call_enter_open(struct call *call, const void *stack)
 {
     struct thread *thread = call->target.thread;
     if (UNLIKELY(!thread->has_chosen_calls))
-        call_choose_place(call);
+        call_choose_place(thread, call->layer);
     struct spool_call *calls = thread->calls;
-    return calls + call_enter(call);
+    return calls + call_enter(call, stack);
 }
 
 /* Also leaves the function's name there. `padded` is a literal that ends in
  * seven more NULs, so that a short name is a single store. */
 ALWAYS_INLINE void call_enter_named(struct call *call, const char *padded, size_t size)
 {
-    struct spool_call *open = call_enter_open(call);
+    char stack;
+    struct spool_call *open = call_enter_open(call, &stack);
     memcpy(open->name, padded, min_u64(size / 8 * 8, sizeof open->name));
     __atomic_store_n(&open->start, call->start, __ATOMIC_RELEASE);
 }
@@ -152,9 +157,9 @@ ALWAYS_INLINE void call_end(struct call *call)
     int *errno_at = thread->errno_at;
     if (LIKELY(call->target.record && thread->layers & BIT(call->layer))) {
         if (UNLIKELY(call->error))
-            call_count_failure(call);
+            call_count_failure(CALL_COPY(call));
         if (UNLIKELY(frame->lower_time))
-            call_count_lower(call, frame);
+            call_count_lower(CALL_COPY(call), frame);
         unsigned above = caller->layers;
         if (UNLIKELY(above)) {
             caller->lower_time += max_u64(call_duration(call), 1);
@@ -176,7 +181,7 @@ ALWAYS_INLINE bool call_begin_instant(struct call *call, enum layer layer)
 {
     if (!call_prepare(call, layer, false))
         return false;
-    call_enter(call);
+    call_enter(call, call);
     call_leave(call);
     call->start = call->end;
     call->error = 0;

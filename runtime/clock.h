@@ -4,7 +4,7 @@
 
 #include "common/spool/layout.h"
 
-extern bool clock_uses_counter;
+extern OWN bool clock_uses_counter;
 
 void clock_start(bool may_use_counter);
 

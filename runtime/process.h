@@ -35,7 +35,7 @@ enum { LARGEST_PAGE = 4096 };
 enum { LARGEST_PAGE = 65536 };
 #endif
 
-extern union process_page {
+extern OWN union process_page {
     struct process state;
     _Alignas(LARGEST_PAGE) char bytes[LARGEST_PAGE];
 } process_page;

@@ -5,10 +5,9 @@
 #include "runtime/call.h"
 #include "runtime/heat.h"
 
-ALWAYS_INLINE struct transfers *transfer_add(struct target target, enum direction direction,
-                                             uint64_t bytes, uint64_t offset)
+ALWAYS_INLINE void transfer_add(struct target target, struct transfers *transfers,
+                                enum direction direction, uint64_t bytes, uint64_t offset)
 {
-    struct transfers *transfers = transfers_of(target, direction);
     transfers->calls++;
     transfers->bytes += bytes;
     if (LIKELY(bytes) && offset != NO_OFFSET)
@@ -18,7 +17,6 @@ ALWAYS_INLINE struct transfers *transfer_add(struct target target, enum directio
         target.record->last_direction = (uint8_t)(direction + 1);
     }
     tally_add(target, &transfers->sizes, bytes);
-    return transfers;
 }
 
 ALWAYS_INLINE void transfer_stamp(struct transfers *transfers, uint64_t start, uint64_t end)
@@ -33,8 +31,9 @@ ALWAYS_INLINE void transfer_count(struct call *call, enum direction direction, u
                                   uint64_t offset)
 {
     uint64_t start = call->start, end = call->end, duration = end - start;
+    struct transfers *transfers = transfers_of(call->target, direction);
     heat_add(call->target.thread, call->layer, direction, bytes, start, end);
-    struct transfers *transfers = transfer_add(call->target, direction, bytes, offset);
+    transfer_add(call->target, transfers, direction, bytes, offset);
     transfers->time += duration;
     transfer_stamp(transfers, start, end);
     if (UNLIKELY(duration > transfers->slowest.value))
@@ -60,8 +59,9 @@ ALWAYS_INLINE void transfer_count_untimed(struct target target, enum layer layer
                                           enum direction direction, uint64_t bytes, uint64_t offset)
 {
     struct thread *thread = target.thread;
-    struct transfers *transfers = transfer_add(target, direction, bytes, offset);
+    struct transfers *transfers = transfers_of(target, direction);
     uint64_t *bin = thread->held.heat[layer].bytes;
+    transfer_add(target, transfers, direction, bytes, offset);
     if (LIKELY(thread->unclocked_left && bin && transfers->first)) {
         thread->unclocked_left--;
         bin[direction] += bytes;

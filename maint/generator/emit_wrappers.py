@@ -147,7 +147,7 @@ class Wrapper:
             f"call->error = {self.error()};",
             *self.statement("after"),
             "if (call_is_traced(call))",
-            f"    trace_call(call, {self.event()});",
+            f"    trace_call({'CALL_COPY(call)' if step == 'call' else 'call'}, {self.event()});",
             *(self.statement("end") or [f"{step}_end(call);"]),
         ]
 

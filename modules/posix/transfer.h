@@ -23,8 +23,8 @@ ALWAYS_INLINE bool is_aligned(uint64_t offset, uint32_t block_size)
 ALWAYS_INLINE void posix_count_transfer(struct call *call, enum direction direction, uint64_t bytes,
                                         uintptr_t addresses, uint64_t offset, uint32_t block_size)
 {
-    transfer_count(call, direction, bytes, offset);
     struct placement *placement = placement_of(call->target, direction);
+    transfer_count(call, direction, bytes, offset);
     int64_t last = (int64_t)placement->last_byte, gap = (int64_t)offset - last - 1;
     placement->last_byte = offset + bytes - 1;
     placement->sequential += gap >= 0;
@@ -42,7 +42,7 @@ ALWAYS_INLINE void posix_transfer(struct call *call, enum direction direction, s
     struct descriptor *descriptor = descriptor_at(fd);
     const struct spool_file *file = descriptor ? descriptor->file : NULL;
     if (UNLIKELY(!file))
-        file = descriptor_file(call, fd);
+        file = descriptor_file(CALL_COPY(call), fd);
     if (!call_on(call, MODULE_POSIX, file))
         return;
     uint64_t bytes = (uint64_t)result, start = (uint64_t)offset;

@@ -91,7 +91,7 @@ static void print_and_count(const struct message *message, const char *text)
         return;
     }
     stream_begin(&use, stderr, true, BY_WRITE_POSITION);
-    call_enter(&call);
+    call_enter(&call, &call);
     print_in_glibc(message, text);
     call_leave(&call);
     call.error = 0;
