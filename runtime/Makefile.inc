@@ -71,6 +71,8 @@ lib_libiosonde_so_SOURCES = \
 	runtime/process.h \
 	runtime/records.c \
 	runtime/records.h \
+	runtime/resolve.c \
+	runtime/resolve.h \
 	runtime/sanitizer.c \
 	runtime/store.c \
 	runtime/store.h \

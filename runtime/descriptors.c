@@ -110,7 +110,7 @@ void descriptor_copy(int from, int to)
     }
     source->asks_kernel = true;
     set(copy, source->state, source->file, true, source->appends);
-    copy->generation = source->generation;
+    copy->generation = __atomic_load_n(&source->generation, __ATOMIC_RELAXED);
 }
 
 const struct spool_file *descriptor_forget(int fd)

@@ -36,7 +36,8 @@ struct descriptor {
 
 enum { DESCRIPTORS_A_PAGE = 1024, DESCRIPTOR_PAGES = 16384 };
 
-extern OWN struct descriptor first_descriptors[DESCRIPTORS_A_PAGE], *descriptor_pages[DESCRIPTOR_PAGES];
+extern OWN struct descriptor first_descriptors[DESCRIPTORS_A_PAGE],
+    *descriptor_pages[DESCRIPTOR_PAGES];
 
 /* NULL if nothing is known near it. */
 ALWAYS_INLINE struct descriptor *descriptor_at(int fd)

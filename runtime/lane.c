@@ -58,6 +58,8 @@ static bool open_lane(struct holdings *held)
         ref_set(&lane->next, first ? (char *)lanes + (intptr_t)first * 4 : NULL);
     while (!__atomic_compare_exchange_n(lanes, &first, ref_to(lanes, lane), true, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED));
+    static uint32_t lanes_opened;
+    held->number = __atomic_add_fetch(&lanes_opened, 1, __ATOMIC_RELAXED);
     held->lane = lane;
     return true;
 }

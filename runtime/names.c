@@ -1,9 +1,5 @@
-/* A name is resolved as the kernel resolves it, one part at a time. A part that was found to be no
- * symlink is trusted for a second, or until this process changes a name. So a file that is opened
- * again costs one hash, and a new file in a known directory one readlink. */
+/* A path that is given again costs one hash, and a new file in a known directory one readlink. */
 #include "runtime/names.h"
-
-#include <stdio.h>
 
 #include "common/hash.h"
 #include "common/sys.h"
@@ -11,13 +7,9 @@
 #include "runtime/descriptors.h"
 #include "runtime/filters.h"
 #include "runtime/mounts.h"
-#include "runtime/store.h"
+#include "runtime/resolve.h"
 
-enum { MAX_LINKS = 40 };
-
-#define TRUST_NS 1e9
-
-static uint32_t generation = 1;
+static uint32_t generation = 1, directory_changes;
 static bool cwd_is_untrusted, has_system_data;
 
 void names_have_changed(void)
@@ -25,53 +17,21 @@ void names_have_changed(void)
     __atomic_fetch_add(&generation, 1, __ATOMIC_RELEASE);
 }
 
+void names_note_new_working_directory(void)
+{
+    __atomic_fetch_add(&directory_changes, 1, __ATOMIC_RELEASE);
+}
+
 void names_distrust_working_directory(void)
 {
     __atomic_store_n(&cwd_is_untrusted, true, __ATOMIC_RELAXED);
 }
 
-struct lookup {
-    struct thread *thread;
-    struct path_buffers *paths;
-    uint64_t now;
-    uint32_t generation;
-    size_t size;    /* of paths->resolved */
-    bool is_plain;  /* the last part exists and is no symlink */
-    unsigned links; /* followed so far */
-};
-
 static struct lookup lookup_for(const struct call *call)
 {
     struct thread *thread = call->target.thread;
     return (struct lookup){thread, &thread->paths, call->end,
-                           .generation = __atomic_load_n(&generation, __ATOMIC_ACQUIRE)};
-}
-
-static uint64_t end_of_trust(const struct lookup *lookup)
-{
-    const struct store *store = lookup->thread->held.store;
-    double ns_per_tick;
-    if (store)
-        __atomic_load(&store->header->scale.ns_per_tick, &ns_per_tick, __ATOMIC_RELAXED);
-    else
-        ns_per_tick = clock_calibrate().ns_per_tick;
-    return lookup->now + (uint64_t)(TRUST_NS / ns_per_tick);
-}
-
-static bool is_trusted(const struct lookup *lookup, const struct spool_file *file)
-{
-    return file && file->generation == lookup->generation && lookup->now < file->trusted_until;
-}
-
-static void trust(const struct lookup *lookup, struct spool_file *file)
-{
-    file->generation = lookup->generation;
-    file->trusted_until = end_of_trust(lookup);
-}
-
-static struct spool_file *find(const struct lookup *lookup, const char *path, size_t size)
-{
-    return file_find(lookup->thread, hash_bytes(path, size), path, size);
+                           .trust = trust_begin(thread, names_generation(), call->end)};
 }
 
 const struct spool_file *file_unnamed(const struct call *call)
@@ -86,8 +46,7 @@ static const struct spool_file *file_unlogged(const struct call *call)
 
 static struct file_name describe(const char *path, size_t size, struct mount *mount)
 {
-    return (struct file_name){.id = hash_bytes(path, size),
-                              .name = path,
+    return (struct file_name){.name = path,
                               .size = size,
                               .fs_type = mount ? mount->fs_type : "",
                               .mount_size = mount ? mount->size : 0,
@@ -118,6 +77,7 @@ static struct mount *leave_bind_mount(struct lookup *lookup, struct mount *mount
     memcpy(paths->resolved, paths->rest, size + 1);
     lookup->size = size;
     lookup->is_plain = false;
+    lookup_find(lookup);
     return mount_find(paths->resolved, size, lookup->now);
 }
 
@@ -128,120 +88,19 @@ static const struct spool_file *admit(struct lookup *lookup, const char *given)
     struct verdict verdict = filter_judge(path, given, lookup->paths->link);
     if (verdict.flag)
         return fold(lookup, path, lookup->size, verdict);
-    struct mount *mount = leave_bind_mount(lookup, mount_find(path, lookup->size, lookup->now));
-    struct file_name name = describe(path, lookup->size, mount);
-    struct spool_file *file = file_find(lookup->thread, name.id, path, name.size);
-    if (!file)
-        file = file_add(lookup->thread, &name, FOR_FILE);
-    if (!file)
-        return file_overflow(lookup->thread, name);
-    file->admitted = true;
-    file->block_size = name.block_size;
+    struct spool_file *file = lookup->known;
+    if (!file || !file->admitted) {
+        struct mount *mount = leave_bind_mount(lookup, mount_find(path, lookup->size, lookup->now));
+        struct file_name name = describe(path, lookup->size, mount);
+        name.id = lookup->id;
+        if (!(file = lookup->known) && !(file = file_add(lookup->thread, &name, FOR_FILE)))
+            return file_overflow(lookup->thread, name);
+        file->admitted = true;
+        file->block_size = name.block_size;
+    }
     if (lookup->is_plain)
-        trust(lookup, file);
+        file->trust = lookup->trust;
     return file;
-}
-
-static void remember_directory(const struct lookup *lookup, struct spool_file *known)
-{
-    const char *path = lookup->paths->resolved;
-    if (!known && lane_may_spend(lookup->thread, FOR_FILE)) {
-        struct mount *mount = mount_find(path, lookup->size, lookup->now);
-        /* Without the block size: the program may never use this file system itself. */
-        struct file_name name = describe(path, lookup->size, NULL);
-        name.fs_type = mount->fs_type;
-        name.mount_size = mount->size;
-        known = file_add(lookup->thread, &name, FOR_FILE);
-    }
-    if (known)
-        trust(lookup, known);
-}
-
-/* Ends a link's target, without the mark that /proc puts on a file that has lost its name. */
-static size_t without_deleted_mark(char *target, size_t size)
-{
-    static const char mark[] = " (deleted)";
-    target[size] = '\0';
-    if (text_ends_with(target, mark))
-        target[size -= strlen(mark)] = '\0';
-    return size;
-}
-
-/* If paths->resolved is a symlink, returns the size of its target, which is in paths->link. */
-static size_t read_link(struct lookup *lookup, bool is_last)
-{
-    struct path_buffers *paths = lookup->paths;
-    struct spool_file *known = is_last ? NULL : find(lookup, paths->resolved, lookup->size);
-    lookup->is_plain = true;
-    if (is_trusted(lookup, known))
-        return 0;
-    long size = SYS(SYS_readlinkat, AT_FDCWD, paths->resolved, paths->link, PATH_MAX - 1);
-    lookup->is_plain = size == -EINVAL;
-    bool is_in_proc = text_starts_with(paths->resolved, "/proc/");
-    if (lookup->is_plain && !is_last && !is_in_proc)
-        remember_directory(lookup, known);
-    if (size > 0 && is_in_proc)
-        size = (long)without_deleted_mark(paths->link, (size_t)size);
-    return size > 0 && lookup->links++ < MAX_LINKS ? (size_t)size : 0;
-}
-
-static void drop_last_part(struct lookup *lookup)
-{
-    while (lookup->size && lookup->paths->resolved[--lookup->size] != '/')
-        continue;
-    lookup->is_plain = false;
-}
-
-/* Puts a link's target in front of what remains. Returns the new remainder, or NULL. */
-static const char *splice_link(struct lookup *lookup, size_t link_size, const char *rest)
-{
-    struct path_buffers *paths = lookup->paths;
-    if (link_size + strlen(rest) >= PATH_MAX)
-        return NULL;
-    memmove(paths->rest + link_size, rest, strlen(rest) + 1);
-    memcpy(paths->rest, paths->link, link_size);
-    drop_last_part(lookup);
-    if (*paths->rest == '/')
-        lookup->size = 0;
-    return paths->rest;
-}
-
-/* Fills paths->resolved. False if the result would be too long. */
-static bool resolve(struct lookup *lookup, const char *rest, enum last_link last)
-{
-    char *resolved = lookup->paths->resolved;
-    while (rest && *(rest += strspn(rest, "/"))) {
-        const char *part = rest;
-        rest = strchrnul(rest, '/');
-        size_t size = (size_t)(rest - part);
-        if (*part == '.' && size <= 2 && part[size - 1] == '.') {
-            if (size == 2)
-                drop_last_part(lookup);
-            continue;
-        }
-        if (lookup->size + 1 + size >= PATH_MAX)
-            return false;
-        resolved[lookup->size] = '/';
-        *(char *)mempcpy(resolved + lookup->size + 1, part, size) = '\0';
-        lookup->size += 1 + size;
-        lookup->is_plain = false;
-        size_t link_size = *rest || last == FOLLOW_LINK ? read_link(lookup, !*rest) : 0;
-        if (link_size)
-            rest = splice_link(lookup, link_size, rest);
-    }
-    if (!lookup->size)
-        resolved[lookup->size++] = '/';
-    resolved[lookup->size] = '\0';
-    return rest;
-}
-
-/* Writes the path of an open file, and returns its size, or 0. */
-static size_t read_descriptor_path(int fd, char *path)
-{
-    char link[48];
-    snprintf(link, sizeof link, "/proc/thread-self/fd/%d", fd);
-    long size = SYS(SYS_readlinkat, AT_FDCWD, link, path, PATH_MAX - 1);
-    return size > 0 && *path == '/' ? without_deleted_mark(path, (size_t)size) : 0;
 }
 
 const struct spool_file *file_behind(const struct call *call, int fd)
@@ -250,53 +109,58 @@ const struct spool_file *file_behind(const struct call *call, int fd)
     char *path = lookup.paths->resolved;
     if (lookup.thread->is_starting_mpi)
         return file_unlogged(call);
-    lookup.size = read_descriptor_path(fd, path);
+    lookup.size = descriptor_read_path(fd, path);
     if (!lookup.size)
         return file_unnamed(call);
     if (text_starts_with(path, "/memfd:"))
         return file_pseudo(lookup.thread, "<memory files>", RECORD_SYSTEM);
+    lookup_find(&lookup);
     return admit(&lookup, path);
 }
 
-static size_t copy_working_directory(const struct lookup *lookup, char *out)
+/* These three write a path to paths->given, and return its size, or 0. */
+static size_t copy_working_directory(const struct call *call, struct path_buffers *paths)
 {
-    struct path_buffers *paths = lookup->paths;
-    if (paths->cwd_generation != lookup->generation || lookup->now >= paths->cwd_trusted_until ||
+    uint32_t changes = names_generation() + __atomic_load_n(&directory_changes, __ATOMIC_ACQUIRE);
+    if (!trust_holds(paths->cwd_trust, changes, call->end) ||
         __atomic_load_n(&cwd_is_untrusted, __ATOMIC_RELAXED)) {
         long size = SYS(SYS_getcwd, paths->cwd, sizeof paths->cwd);
         paths->cwd_size = size > 0 && *paths->cwd == '/' ? (uint32_t)size - 1 : 0;
-        paths->cwd_generation = lookup->generation;
-        paths->cwd_trusted_until = end_of_trust(lookup);
+        paths->cwd_trust = trust_begin(call->target.thread, changes, call->end);
     }
-    memcpy(out, paths->cwd, paths->cwd_size);
+    memcpy(paths->given, paths->cwd, paths->cwd_size);
     return paths->cwd_size;
 }
 
-static size_t copy_directory(const struct lookup *lookup, int directory, char *out)
+static size_t copy_open_directory(int fd, struct path_buffers *paths)
 {
-    if (directory == AT_FDCWD)
-        return copy_working_directory(lookup, out);
-    const struct descriptor *descriptor = descriptor_at(directory);
+    struct descriptor *descriptor = descriptor_at(fd);
     const struct spool_file *file = descriptor ? descriptor->file : NULL;
-    if (!file || file->flags || descriptor->generation != lookup->generation)
-        return read_descriptor_path(directory, out);
-    memcpy(out, file->name, file->name_size);
-    return file->name_size;
+    uint32_t current = names_generation();
+    bool has_name = file && !file->flags;
+    if (has_name && __atomic_load_n(&descriptor->generation, __ATOMIC_RELAXED) == current) {
+        memcpy(paths->given, file->name, file->name_size);
+        return file->name_size;
+    }
+    size_t size = descriptor_read_path(fd, paths->given);
+    if (has_name && size == file->name_size && !memcmp(paths->given, file->name, size))
+        __atomic_store_n(&descriptor->generation, current, __ATOMIC_RELAXED);
+    return size;
 }
 
-/* Makes a relative path absolute in paths->given. Returns its size, or 0. */
-static size_t join(const struct lookup *lookup, int directory, const char *path)
+static size_t make_absolute(const struct call *call, int directory, const char *path)
 {
-    char *given = lookup->paths->given;
-    size_t size = copy_directory(lookup, directory, given);
+    struct path_buffers *paths = &call->target.thread->paths;
+    size_t size = directory == AT_FDCWD ? copy_working_directory(call, paths)
+                                        : copy_open_directory(directory, paths);
     while (path[0] == '.' && path[1] == '/')
         path += 2;
     size_t path_size = strnlen(path, PATH_MAX);
     if (!size || size + 1 + path_size >= PATH_MAX)
         return 0;
     if (size > 1)
-        given[size++] = '/';
-    memcpy(given + size, path, path_size + 1);
+        paths->given[size++] = '/';
+    memcpy(paths->given + size, path, path_size + 1);
     return size + path_size;
 }
 
@@ -311,13 +175,47 @@ static size_t plain_system_directory(const char *path)
     return size;
 }
 
-static const struct spool_file *look_up_slowly(const struct call *call, struct lookup *lookup,
-                                               const char *path, size_t size, enum last_link last)
+/* The file that an open system directory is folded into also stands for what is in it. */
+static const struct spool_file *system_fold_around(int directory, const char *path)
+{
+    const struct descriptor *descriptor = descriptor_at(directory);
+    const struct spool_file *file = descriptor ? descriptor->file : NULL;
+    bool is_closed_in = file && file->flags == RECORD_SYSTEM && !strstr(path, "..") &&
+                        !text_starts_with(file->name, "/dev/") &&
+                        !text_starts_with(file->name, "/proc/") &&
+                        plain_system_directory(file->name);
+    return is_closed_in ? file : NULL;
+}
+
+static const struct spool_file *look_up(const struct call *call, struct lookup *lookup,
+                                        const char *path, size_t size, enum last_link last)
 {
     size_t system_size = plain_system_directory(path);
     if (system_size)
         return fold(lookup, path, size, (struct verdict){RECORD_SYSTEM, system_size});
-    return resolve(lookup, path, last) ? admit(lookup, path) : file_unnamed(call);
+    return lookup_resolve(lookup, path, size, last) ? admit(lookup, path) : file_unnamed(call);
+}
+
+/* For a path that is not the trusted name of a record: it has dots, or is folded, missing or new.
+ * What is found about a missing file serves only other calls that find it missing. */
+NEVER_INLINE const struct spool_file *file_by_alias(const struct call *call, const char *path,
+                                                    size_t size, uint64_t id, enum last_link last)
+{
+    bool is_missing = call->error == ENOENT;
+    uint64_t key = id + (is_missing ? FOLLOW_LINK + 1 : last);
+    struct alias *set = call->target.thread->paths.aliases[key % ALIAS_SETS];
+    for (const struct alias *alias = set; alias != set + ALIAS_WAYS; alias++)
+        if (alias->key == key && trust_holds(alias->trust, names_generation(), call->end))
+            return alias->file;
+    struct lookup lookup = lookup_for(call);
+    const struct spool_file *file =
+        look_up(call, &lookup, path, size, is_missing ? KEEP_LINK : last);
+    bool is_own_name = file->id == id && lookup.is_plain;
+    if (!is_own_name && !lookup.links && (is_missing || !lookup.lacks_part)) {
+        memmove(set + 1, set, (ALIAS_WAYS - 1) * sizeof *set);
+        *set = (struct alias){key, file, lookup.trust};
+    }
+    return file;
 }
 
 bool path_is_mapped(const char *path)
@@ -337,22 +235,25 @@ bool path_is_readable(const struct call *call, const char *path)
 const struct spool_file *file_at(const struct call *call, int directory, const char *path,
                                  enum last_link last)
 {
-    struct lookup lookup = lookup_for(call);
-    if (UNLIKELY(lookup.thread->is_starting_mpi))
+    if (UNLIKELY(call->target.thread->is_starting_mpi))
         return file_unlogged(call);
     if (call->error == ENAMETOOLONG || !path_is_readable(call, path))
         return file_unnamed(call);
     if (!path || !*path)
         return descriptor_file(call, directory);
-    size_t size = *path == '/' ? strnlen(path, PATH_MAX) : join(&lookup, directory, path);
+    const struct spool_file *file = *path == '/' ? NULL : system_fold_around(directory, path);
+    if (file)
+        return file;
+    size_t size = *path == '/' ? strnlen(path, PATH_MAX) : make_absolute(call, directory, path);
     if (!size || size == PATH_MAX)
         return file_unnamed(call);
     if (*path != '/')
-        path = lookup.paths->given;
-    const struct spool_file *file = find(&lookup, path, size);
-    if (is_trusted(&lookup, file) && file->admitted)
+        path = call->target.thread->paths.given;
+    uint64_t id = hash_bytes(path, size);
+    file = file_find(call->target.thread, id, path, size);
+    if (file && file->admitted && trust_holds(file->trust, names_generation(), call->end))
         return file;
-    return look_up_slowly(call, &lookup, path, size, last);
+    return file_by_alias(call, path, size, id, last);
 }
 
 uint32_t names_generation(void)

@@ -31,8 +31,10 @@ const struct spool_file *file_behind(const struct call *call, int fd);
 /* For calls such as sync, and calls on a descriptor that is not open. */
 const struct spool_file *file_unnamed(const struct call *call);
 
-/* After a rename, a new symlink or a change of directory, no earlier answer can be trusted. */
+/* After a directory or a symlink is moved or made, no earlier answer can be trusted. */
 void names_have_changed(void);
+
+void names_note_new_working_directory(void);
 
 /* Changes each time that names_have_changed is called. */
 uint32_t names_generation(void);

@@ -40,6 +40,7 @@ static struct spool_file *allocate_file(struct thread *thread, const struct file
     if (!file)
         return NULL;
     file->id = name->id;
+    file->holder = thread->held.number;
     file->block_size = name->block_size;
     file->name_size = (uint16_t)name->size;
     file->mount_size = (uint16_t)name->mount_size;
@@ -158,12 +159,20 @@ static struct spool_record *overflow_record(struct thread *thread, enum module_i
     return record ? record : (struct spool_record *)thread->void_record;
 }
 
+static struct spool_file *own_file(struct thread *thread, const struct spool_file *file)
+{
+    if (file == void_file)
+        return NULL;
+    if (file->holder == thread->held.number)
+        return (struct spool_file *)file;
+    struct file_name name = file_name_of(file);
+    return file_find_or_add(thread, &name, claim_of(file));
+}
+
 struct spool_record *record_look_up(struct thread *thread, enum module_id module,
                                     const struct spool_file *file)
 {
-    struct file_name name = file_name_of(file);
-    struct spool_file *own =
-        file == void_file ? NULL : file_find_or_add(thread, &name, claim_of(file));
+    struct spool_file *own = own_file(thread, file);
     struct spool_record *record = own ? record_in(thread, own, module) : NULL;
     if (own && !record)
         own->flags |= RECORD_INCOMPLETE;

@@ -46,13 +46,19 @@ struct spool_record *record_look_up(struct thread *thread, enum module_id module
 ALWAYS_INLINE struct cached_record *record_cache_slot(struct thread *thread, enum module_id module,
                                                       const struct spool_file *file)
 {
-    return &thread->held.cache[((uintptr_t)file / 8 + module) % RECORD_CACHE_SIZE];
+    uintptr_t word = (uintptr_t)file / 8; /* files come at any stride, so higher bits take part */
+    return &thread->held.cache[((word ^ word / RECORD_CACHE_SIZE) + module) % RECORD_CACHE_SIZE];
 }
 
-/* `file` may be any thread's, from any store. */
+/* `file` may be any thread's, from any store. Mostly it is this one's, and has one record. */
 ALWAYS_INLINE struct target target_for(struct thread *thread, enum module_id module,
                                        const struct spool_file *file)
 {
+    if (LIKELY(file->holder == thread->held.number && file->records)) {
+        struct spool_record *first = ref_target(&file->records);
+        if (LIKELY(first->module == module))
+            return (struct target){thread, first};
+    }
     const struct cached_record *slot = record_cache_slot(thread, module, file);
     return (struct target){
         thread, LIKELY(slot->file == file) ? slot->record : record_look_up(thread, module, file)};

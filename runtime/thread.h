@@ -8,6 +8,7 @@
 #include "runtime/process.h"
 
 enum { RECORD_CACHE_SIZE = 256, BUSY_RING_SIZE = 512, MAX_GROUP_SIZE = 256 };
+enum { ALIAS_SETS = 512, ALIAS_WAYS = 2 };
 
 /* A call in progress. */
 struct frame {
@@ -28,6 +29,13 @@ struct cached_record {
     struct spool_record *record;
 };
 
+/* What a path, as the program gave it, was found to mean. */
+struct alias {
+    uint64_t key;
+    const struct spool_file *file;
+    struct trust trust;
+};
+
 /* Finished calls that busy_sweep has not seen yet. */
 struct busy_ring {
     uint64_t head, sweep_at;
@@ -43,6 +51,8 @@ struct busy_ring {
 struct holdings {
     struct store *store;
     struct spool_lane *lane;
+    uint32_t
+        number; /* no other lane has it, in any store that this process can see; 0 without one */
     struct trace_block *block;
     struct heat_cursor heat[LAYER_COUNT];
     char *arena, *arena_end;
@@ -80,8 +90,9 @@ struct thread {
     struct spool_call unspooled_calls[MAX_DEPTH + 1];
     struct busy_ring busy;
     struct path_buffers {
-        uint64_t cwd_trusted_until;
-        uint32_t cwd_generation, cwd_size;
+        _Alignas(64) struct alias aliases[ALIAS_SETS][ALIAS_WAYS];
+        struct trust cwd_trust;
+        uint32_t cwd_size;
         char given[PATH_MAX], resolved[PATH_MAX + 32], rest[PATH_MAX], link[PATH_MAX];
         char cwd[PATH_MAX];
     } paths; /* here, because the stack may be small */

@@ -115,10 +115,17 @@ struct spool_lane {
     uint64_t solo_busy[BUSY_CLASSES]; /* while no other thread could overlap it */
 };
 
+/* For how long something that was learnt about a path is relied on. */
+struct __attribute__((packed, aligned(4))) trust {
+    uint64_t until;
+    uint32_t generation;
+};
+
 struct spool_file {
     uint64_t id;
-    uint64_t trusted_until; /* with `generation`: until when the name is known to be no symlink */
-    uint32_t generation, block_size;
+    struct trust trust; /* that the name has no symlink in it */
+    uint32_t block_size;
+    uint32_t holder; /* tells a running thread its own files */
     spool_ref next, records;
     uint16_t name_size, mount_size;
     uint16_t owner_size; /* of a variable: its file is this much of the name */

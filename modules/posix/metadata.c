@@ -2,6 +2,7 @@
 #include <linux/fs.h>
 #include <sys/ioctl.h>
 
+#include "common/sys.h"
 #include "modules/posix/posix.h"
 
 static uint64_t *counter_of(struct target target, enum operation operation)
@@ -91,8 +92,16 @@ void posix_symlink(struct call *call, int directory, const char *path)
     names_have_changed();
 }
 
+/* Any other kind of file may lie on the way to others. The type alone needs no server. */
+static bool is_regular_file(int directory, const char *path)
+{
+    struct statx status = {0};
+    SYS(SYS_statx, directory, path, AT_SYMLINK_NOFOLLOW | AT_STATX_DONT_SYNC, STATX_TYPE, &status);
+    return S_ISREG(status.stx_mode);
+}
+
 void posix_rename(struct call *call, int from_directory, const char *from, int to_directory,
-                  const char *to)
+                  const char *to, unsigned flags)
 {
     const struct spool_file *source = file_at(call, from_directory, from, KEEP_LINK);
     if (!call->error) {
@@ -102,7 +111,8 @@ void posix_rename(struct call *call, int from_directory, const char *from, int t
         names->rename_targets++;
         if (!names->renamed_from.value)
             names->renamed_from = (struct owned){call->end, source->id};
-        names_have_changed();
+        if (flags & RENAME_EXCHANGE || !is_regular_file(to_directory, to))
+            names_have_changed();
     }
     if (call_on(call, MODULE_POSIX, source)) {
         names_of(call->target)->rename_sources++;
@@ -110,13 +120,15 @@ void posix_rename(struct call *call, int from_directory, const char *from, int t
     }
 }
 
-void posix_change_directory(struct call *call, int directory, const char *path)
+void posix_change_directory(struct call *call, int directory, const char *path, bool is_root)
 {
     if (call->error) {
         posix_on_path(call, directory, path, FOLLOW_LINK, OP_OTHER);
         return;
     }
-    names_have_changed();
+    if (is_root)
+        names_have_changed();
+    names_note_new_working_directory();
     posix_on_path(call, AT_FDCWD, ".", KEEP_LINK, OP_OTHER);
 }
 

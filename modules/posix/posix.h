@@ -79,8 +79,8 @@ void posix_on_no_file(struct call *call, enum operation operation);
 bool posix_ioctl_matters(int fd, unsigned long request);
 void posix_symlink(struct call *call, int directory, const char *path);
 void posix_rename(struct call *call, int from_directory, const char *from, int to_directory,
-                  const char *to);
-void posix_change_directory(struct call *call, int directory, const char *path);
+                  const char *to, unsigned flags);
+void posix_change_directory(struct call *call, int directory, const char *path, bool is_root);
 void posix_begin_walk(const char *path);
 
 /* ---- aio.c: requests that end later */

@@ -272,15 +272,18 @@ kind rename
     show  from file
     show  flags named rename_flags
     mode  always
-    after posix_rename(call, from_directory, from, to_directory, to)
+    after posix_rename(call, from_directory, from, to_directory, to, flags)
+    let   flags = 0
     int rename(const char *from, const char *to); from_directory = AT_FDCWD; to_directory = AT_FDCWD
     int renameat(int from_directory, const char *from, int to_directory, const char *to);
     int renameat2(int from_directory, const char *from, int to_directory, const char *to, unsigned flags);
 
 kind change_directory
     mode  always
-    after posix_change_directory(call, directory, path)
-    int chdir|chroot(const char *path); directory = AT_FDCWD
+    after posix_change_directory(call, directory, path, is_root)
+    let   is_root = false
+    int chdir(const char *path); directory = AT_FDCWD
+    int chroot(const char *path); directory = AT_FDCWD; is_root = true
     int fchdir(int directory); path = NULL
 
 # ---- Directory streams and walks

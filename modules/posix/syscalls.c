@@ -135,7 +135,8 @@ void posix_after_syscall(struct call *call, long result, long number, const long
                       word[2] & AT_SYMLINK_NOFOLLOW ? KEEP_LINK : FOLLOW_LINK, OP_STAT);
         break;
     case SYS_renameat2:
-        posix_rename(call, (int)word[0], (void *)word[1], (int)word[2], (void *)word[3]);
+        posix_rename(call, (int)word[0], (void *)word[1], (int)word[2], (void *)word[3],
+                     (unsigned)word[4]);
         break;
     case SYS_io_submit:
         posix_queue_submitted(call, &state->batch, (void *)word[2], word[2] ? word[1] : 0, result);
