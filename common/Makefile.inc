@@ -16,6 +16,8 @@ common_libcommon_a_SOURCES = \
 	common/log/counters.c \
 	common/log/counters.h \
 	common/log/format.h \
+	common/log/huffman.c \
+	common/log/huffman.h \
 	common/log/job.c \
 	common/log/job.h \
 	common/log/reader.c \

@@ -1,4 +1,5 @@
 UNIT_TESTS =
+UNIT_TESTS += test/unit/columns.unit
 UNIT_TESTS += test/unit/counters.unit
 UNIT_TESTS += test/unit/heat.unit
 UNIT_TESTS += test/unit/log.unit

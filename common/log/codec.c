@@ -5,9 +5,10 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "common/log/huffman.h"
+
 enum { DEFLATE_WORKSPACE = 320 << 10, INFLATE_WORKSPACE = 48 << 10 };
 enum { ZLIB_LEVEL = 1, ZLIB_MEMORY_LEVEL = 6, ZLIB_WINDOW_BITS = 13 };
-enum { COLUMNS_MEMORY_LEVEL = 8 }; /* so that a column is one block, with one code */
 
 /* zlib must not call malloc: a log may be written from _exit, inside a signal handler. */
 static void *take_workspace(void *context, unsigned count, unsigned size)
@@ -40,11 +41,12 @@ static z_stream zlib_stream(const char *in, size_t in_size, char *out, size_t ou
                       .opaque = workspace};
 }
 
-/* Both compressors return the size, or 0 if they fail or the result is no smaller. */
-static size_t zlib_compress(const char *data, size_t size, char *out, struct buffer *workspace)
+/* Both compressors return the size, or 0 if they fail or the result does not fit. */
+static size_t zlib_compress(const char *data, size_t size, char *out, size_t room, int window_bits,
+                            struct buffer *workspace)
 {
-    z_stream stream = zlib_stream(data, size, out, size, workspace, DEFLATE_WORKSPACE);
-    bool done = deflateInit2(&stream, ZLIB_LEVEL, Z_DEFLATED, ZLIB_WINDOW_BITS, ZLIB_MEMORY_LEVEL,
+    z_stream stream = zlib_stream(data, size, out, room, workspace, DEFLATE_WORKSPACE);
+    bool done = deflateInit2(&stream, ZLIB_LEVEL, Z_DEFLATED, window_bits, ZLIB_MEMORY_LEVEL,
                              Z_DEFAULT_STRATEGY) == Z_OK &&
                 deflate(&stream, Z_FINISH) == Z_STREAM_END;
     return done ? stream.total_out : 0;
@@ -81,7 +83,7 @@ enum codec codec_compress(enum codec codec, const char *data, size_t size, struc
     size_t packed = codec == CODEC_BZIP2 ? bzip2_compress(data, size, room) : 0;
     if (!packed && codec != CODEC_NONE) {
         codec = CODEC_ZLIB;
-        packed = zlib_compress(data, size, room, workspace);
+        packed = zlib_compress(data, size, room, size, ZLIB_WINDOW_BITS, workspace);
     }
     if (!packed) {
         buffer_append(out, data, size);
@@ -91,30 +93,29 @@ enum codec codec_compress(enum codec codec, const char *data, size_t size, struc
     return codec;
 }
 
-static bool deflate_columns(z_stream *stream, const size_t *ends, size_t count)
+/* One zlib stream: its header, our blocks, zlib's own blocks for the last column, and the sum. */
+static size_t deflate_columns(const char *data, const size_t *ends, size_t count, char *out,
+                              struct buffer *workspace)
 {
-    if (deflateInit2(stream, ZLIB_LEVEL, Z_DEFLATED, ZLIB_WINDOW_BITS, COLUMNS_MEMORY_LEVEL,
-                     Z_RLE) != Z_OK)
-        return false;
-    for (size_t column = 0; column + 1 < count; column++) {
-        stream->avail_in = (uInt)(ends[column] - stream->total_in);
-        if (stream->avail_in && (deflate(stream, Z_BLOCK) != Z_OK || !stream->avail_out))
-            return false;
-    }
-    if (deflateParams(stream, ZLIB_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-        return false;
-    stream->avail_in = (uInt)(ends[count - 1] - stream->total_in);
-    return deflate(stream, Z_FINISH) == Z_STREAM_END;
+    struct bit_writer writer = {.at = mempcpy(out, "\x78\x01", 2)};
+    size_t start = 0, size = ends[count - 1];
+    for (size_t column = 0; column + 1 < count; start = ends[column++])
+        huffman_put_block(&writer, data + start, ends[column] - start);
+    char *at = huffman_finish(&writer);
+    size_t last_size = zlib_compress(data + start, size - start, at, huffman_room(size - start),
+                                     -ZLIB_WINDOW_BITS, workspace);
+    uint32_t sum = __builtin_bswap32((uint32_t)adler32_z(1, (const Bytef *)data, size));
+    return last_size ? (size_t)((char *)mempcpy(at + last_size, &sum, sizeof sum) - out) : 0;
 }
 
 enum codec codec_compress_columns(const char *data, const size_t *ends, size_t count,
                                   struct buffer *out, struct buffer *workspace)
 {
     size_t size = ends[count - 1];
-    char *room = buffer_reserve(out, size);
-    z_stream stream = zlib_stream(data, 0, room, size, workspace, DEFLATE_WORKSPACE);
-    if (room && deflate_columns(&stream, ends, count)) {
-        out->size += stream.total_out;
+    char *room = buffer_reserve(out, huffman_room(size) + count * huffman_room(0));
+    size_t packed = room ? deflate_columns(data, ends, count, room, workspace) : 0;
+    if (packed && packed < size) {
+        out->size += packed;
         return CODEC_ZLIB;
     }
     buffer_append(out, data, size);
