@@ -1,12 +1,10 @@
 /* Sums the files whose names differ only in numbers. With another number of ranks, such files
  * cannot be compared one by one; and a million small changes may be the one large one. */
-#include <ctype.h>
-
 #include "reader/event_names.h"
 #include "util/diff/comparison.h"
 #include "util/print.h"
 
-enum { LEAST_FILES = 4, MOST_NUMBERS = 64 };
+enum { LEAST_FILES = 4, MOST_NUMBERS = 64, LOOK_AHEAD = 8 };
 
 /* A stencil is a name with a 0 for each number. */
 struct stencil {
@@ -21,7 +19,7 @@ struct stencils {
 
 static bool is_digit(char character)
 {
-    return isdigit((unsigned char)character);
+    return character >= '0' && character <= '9';
 }
 
 static struct stencil *stencil_at(const struct stencils *stencils, size_t number)
@@ -44,12 +42,25 @@ static uint32_t family_of(struct stencils *stencils, const char *name, const uin
     return stencil_at(stencils, number)->family;
 }
 
+/* Files and their names lie all over memory, so those of later turns are asked for now. */
+static struct change *file_in_turn(const struct comparison *comparison, size_t place)
+{
+    struct change *file = comparison_file(comparison, place);
+    if (place + 2 * LOOK_AHEAD < comparison_file_count(comparison)) {
+        SIDES_EACH (side) {
+            __builtin_prefetch(file[2 * LOOK_AHEAD].of[side]);
+            __builtin_prefetch(comparison_name(comparison, &file[LOOK_AHEAD], side));
+        }
+    }
+    return file;
+}
+
 /* Until the groups are made, a file's `group` is its family. Files that both runs have come first,
  * and so show where the files of A alone belong. */
 static void find_families(struct comparison *comparison, struct stencils *stencils)
 {
     for (size_t place = 0; place < comparison_file_count(comparison); place++) {
-        struct change *file = comparison_file(comparison, place);
+        struct change *file = file_in_turn(comparison, place);
         const char *a = comparison_name(comparison, file, SIDE_A);
         const char *b = comparison_name(comparison, file, SIDE_B);
         file->group = family_of(stencils, b ? b : a, NULL);
@@ -105,7 +116,7 @@ void group_files(struct comparison *comparison)
     struct stencils stencils = {0};
     find_families(comparison, &stencils);
     for (size_t place = 0; place < comparison_file_count(comparison); place++) {
-        struct change *file = comparison_file(comparison, place);
+        struct change *file = file_in_turn(comparison, place);
         struct stencil *family = stencil_at(&stencils, file->group);
         if (!family->group && family->files >= LEAST_FILES) {
             array_add(&comparison->groups, sizeof(struct file_group));
