@@ -22,6 +22,8 @@ def check_outline(outline, summary):
     wanted["file_count"] = summary["file_count"]
     if "rank_busy_seconds" in summary:
         wanted["io_seconds"] = summary["rank_busy_seconds"]["most"]
+    elif "estimated_io_seconds" in summary:
+        wanted["io_seconds"] = summary["estimated_io_seconds"]
     assert {key: outline[key] for key in wanted} == wanted, (outline, wanted)
 
 

@@ -62,6 +62,18 @@ test_expect_success 'files of one run alone are marked, and numbered files are s
     agrees_with_summary diff few.iosonde more.iosonde --layer stdio --file "part*"
 '
 
+test_expect_success 'a sum does not hide the one file that changed' '
+    for n in 1 2 3 4; do
+        mkdir step$n && (cd step$n && habit ../step$n.iosonde small-requests good) || return 1
+    done &&
+    (cd step3 && habit ../slow3.iosonde small-requests bad) &&
+    iosonde merge -o even.iosonde step?.iosonde &&
+    iosonde merge -o uneven.iosonde step[124].iosonde slow3.iosonde &&
+    compare even.iosonde uneven.iosonde &&
+    grep -A 1 -E " 4 +1027 .*/step\*/out \(4\)$" screen |
+        grep -E " 1 +1024 .*/step3/out \(of those\)$"
+'
+
 test_expect_success 'many files still fit, and the rest are summed' '
     run_in wide "echo 1 | tee \$(seq 100 400 | tr 0-9 a-j) >/dev/null" &&
     compare few.iosonde wide.iosonde && grep "more in --json)$" screen &&

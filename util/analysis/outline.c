@@ -1,5 +1,7 @@
 #include "util/analysis/outline.h"
 
+#include <stdio.h>
+
 #include "util/json.h"
 #include "util/print.h"
 
@@ -15,12 +17,22 @@ const struct outline_info outline_table[OUTLINE_FIGURES] = {
     [OUTLINE_CALLS + WRITING] = {"writes", "Writes", human_count},
 };
 
+/* Its modules for libraries are optional, and that for streams came with format 3.10. */
+static bool darshan_always_watches(const struct job *job, enum layer layer)
+{
+    if (layer == LAYER_STDIO)
+        return strcmp(job_fact(job, FACT_DARSHAN_FORMAT), "3.10") >= 0;
+    return layer <= LAYER_MPIIO;
+}
+
 static bool was_watched(const struct profile *profile, enum layer layer)
 {
     struct error error;
     unsigned off = 0;
     if (profile->layers[layer].is_used)
         return true;
+    if (profile->is_darshans && !darshan_always_watches(profile->job, layer))
+        return false;
     layers_parse(job_fact(profile->job, "layers_off"), &off, &error);
     return !(off & BIT(layer)) && !(profile->job->figures.value[JOB_CUT] & CUT_BY_LAYER);
 }
@@ -44,7 +56,7 @@ static uint64_t total_at_files(const struct profile *profile, enum measure measu
 
 struct outline outline_of_start(const struct job *job)
 {
-    struct outline outline;
+    struct outline outline = {0};
     for (enum outline_figure figure = 0; figure < OUTLINE_FIGURES; figure++)
         outline.value[figure] = NOT_KNOWN;
     if (job->figures.value[JOB_RANKS]) /* around a launcher, they are not known at the start */
@@ -56,13 +68,15 @@ struct outline outline_of(const struct profile *profile)
 {
     const uint64_t *figure = profile->job->figures.value;
     struct distribution busy = layer_distribution(&profile->layers[LAYER_COUNT], rank_busy_time);
-    struct outline outline = {{
-        [OUTLINE_RANKS] = figure[JOB_RANKS],
-        [OUTLINE_RUN_TIME] = figure[JOB_END] - figure[JOB_START],
-        [OUTLINE_IO_TIME] = busy.ranks || !profile->time ? busy.most : NOT_KNOWN,
-        [OUTLINE_SUMMED_TIME] = profile->time,
-        [OUTLINE_FILES] = profile_file_count(profile),
-    }};
+    struct outline outline = {
+        {
+            [OUTLINE_RANKS] = figure[JOB_RANKS],
+            [OUTLINE_RUN_TIME] = figure[JOB_END] - figure[JOB_START],
+            [OUTLINE_IO_TIME] = busy.ranks || !profile->time ? busy.most : NOT_KNOWN,
+            [OUTLINE_SUMMED_TIME] = profile->time,
+            [OUTLINE_FILES] = profile_file_count(profile),
+        },
+        profile->is_darshans};
     if (profile->is_darshans)
         outline.value[OUTLINE_IO_TIME] = profile->findings.estimated_time;
     for (enum direction way = 0; way < DIRECTIONS; way++) {
@@ -88,6 +102,16 @@ bool outline_is_incomplete(const struct profile *profile, const struct input *in
 bool outline_could_show(const struct profile *profile, const struct finding *finding)
 {
     return was_watched(profile, finding->layer) && findings_could_draw(profile, finding->kind);
+}
+
+struct words outline_in_words(const struct outline *outline, enum outline_figure figure)
+{
+    uint64_t value = outline->value[figure];
+    bool is_estimate = figure == OUTLINE_IO_TIME && outline->is_time_estimated && value;
+    struct words words;
+    snprintf(words.text, sizeof words.text, "%s%.30s", is_estimate ? "~" : "",
+             value ? human_if_known(outline_table[figure].human, value).text : "-");
+    return words;
 }
 
 void json_if_known(const char *key, struct words (*human)(uint64_t), uint64_t value)

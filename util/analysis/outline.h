@@ -28,6 +28,7 @@ extern const struct outline_info outline_table[OUTLINE_FIGURES];
 
 struct outline {
     uint64_t value[OUTLINE_FIGURES];
+    bool is_time_estimated; /* the busiest rank's */
 };
 
 struct outline outline_of(const struct profile *profile);
@@ -49,6 +50,9 @@ static inline struct words human_if_known(struct words (*human)(uint64_t), uint6
 {
     return value == NOT_KNOWN ? (struct words){"?"} : human(value);
 }
+
+/* The same, with "-" for nothing and "~" before an estimate. */
+struct words outline_in_words(const struct outline *outline, enum outline_figure figure);
 
 /* A member that is a number, or null. `human` tells whether it is a time. */
 void json_if_known(const char *key, struct words (*human)(uint64_t), uint64_t value);

@@ -74,12 +74,12 @@ static void rank_groups(struct comparison *comparison)
 void comparison_make(struct comparison *comparison)
 {
     pair_files(comparison);
-    group_files(comparison);
-    rank_groups(comparison);
     size_t count = comparison_file_count(comparison);
     for (size_t place = 0; place < count; place++)
         comparison_file(comparison, place)->distance =
             distance_between(comparison_file(comparison, place)->of);
+    group_files(comparison);
+    rank_groups(comparison);
     if (count)
         qsort(comparison->files.data, count, sizeof(struct change), largest_file_first);
 }

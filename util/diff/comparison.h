@@ -32,6 +32,8 @@ struct file_group {
     struct change change; /* of the sums */
     struct file_cost sums[SIDES];
     uint64_t files[SIDES];
+    struct change leader;     /* the file that changed most */
+    uint64_t time_changed;    /* summed over the files, whichever way each changed */
     const char *model[SIDES]; /* the name of one of them */
     uint64_t varying;         /* a bit for each number in the names, from their end */
 };
@@ -47,7 +49,7 @@ struct comparison {
  * have, so the directory of a run does not matter. */
 void pair_files(struct comparison *comparison);
 
-/* Fills `groups`, in no order. */
+/* Fills `groups`, in no order. The files must have their distances. */
 void group_files(struct comparison *comparison);
 
 /* Appends the name of a group's files, with `*` for each number that varies. */

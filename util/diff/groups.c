@@ -100,6 +100,9 @@ static uint64_t numbers_that_differ(const char *a, const char *b)
 static void add_to_group(struct file_group *group, const struct comparison *comparison,
                          const struct change *file)
 {
+    group->time_changed += file->distance.time;
+    if (file->distance.time > group->leader.distance.time)
+        group->leader = *file;
     SIDES_EACH (side) {
         const char *name = comparison_name(comparison, file, side);
         if (!name)

@@ -35,6 +35,8 @@ static void print_notices(const struct comparison *comparison)
     const struct run *runs = comparison->runs;
     if (comparison->is_filtered)
         print("Note: Only what passes the filters is shown.\n");
+    if (runs[SIDE_A].profile.is_darshans != runs[SIDE_B].profile.is_darshans)
+        print("Note: Darshan sees fewer calls and files, so a change may come from the tool.\n");
     SIDES_EACH (side) {
         if (runs[side].is_incomplete)
             print("Note: %c is incomplete, so a change may be no more than what it lacks.\n",
@@ -59,8 +61,7 @@ static struct words human_change(uint64_t a, uint64_t b)
     double factor = (double)max_u64(a, b) / (double)max_u64(min_u64(a, b), 1);
     double percent = 100 * ((double)b - (double)a) / (double)a;
     if (b && factor >= 9.5)
-        snprintf(words.text, sizeof words.text, "%.20sx %s",
-                 human_count((uint64_t)(factor < 1e18 ? factor + 0.5 : 1e18)).text,
+        snprintf(words.text, sizeof words.text, factor < 1e6 ? "%.0fx %s" : "%.1ex %s", factor,
                  b > a ? "more" : "less");
     else
         snprintf(words.text, sizeof words.text, "%+.0f%%", percent);
@@ -83,7 +84,9 @@ static void print_outlines(const struct comparison *comparison)
         if (!a && !b)
             continue;
         table_add(&table, "%s", outline_table[figure].title);
-        add_both(&table, outline_table[figure].human, a, b);
+        SIDES_EACH (side)
+            table_add(&table, "\t%s",
+                      outline_in_words(&comparison->runs[side].outline, figure).text);
         table_add(&table, "\t%s\n", human_change(a, b).text);
     }
     print("\n");
@@ -174,7 +177,9 @@ static void add_costs(struct table *table, const struct change *change)
         bytes[side] = file->bytes[READING] + file->bytes[WRITING];
         calls[side] = file->calls[READING] + file->calls[WRITING];
     }
-    if (change->distance.time)
+    if (time[SIDE_A] == NOT_KNOWN || time[SIDE_B] == NOT_KNOWN)
+        table_add(table, "?");
+    else if (change->distance.time)
         table_add(table, "%c%s", time[SIDE_B] > time[SIDE_A] ? '+' : '-',
                   human_time(change->distance.time).text);
     add_both(table, human_time, time[SIDE_A], time[SIDE_B]);
@@ -205,16 +210,17 @@ static void add_remark(struct table *table, const uint64_t files[SIDES])
                   human_count(files[SIDE_B]).text);
     else if (most > 1)
         table_add(table, " (%s)", human_count(most).text);
-    table_add(table, "\n");
 }
 
 static void add_file(struct table *table, const struct move *move,
-                     const struct comparison *comparison, const struct change *file)
+                     const struct comparison *comparison, const struct change *file,
+                     const char *remark)
 {
     add_costs(table, file);
     add_name(table, move, comparison_name(comparison, file, SIDE_A),
              comparison_name(comparison, file, SIDE_B));
     add_remark(table, (uint64_t[]){file->of[SIDE_A] != NULL, file->of[SIDE_B] != NULL});
+    table_add(table, "%s\n", remark);
 }
 
 static void add_group(struct table *table, const struct move *move, const struct file_group *group)
@@ -230,6 +236,7 @@ static void add_group(struct table *table, const struct move *move, const struct
     add_costs(table, &group->change);
     add_name(table, move, texts[SIDE_A], texts[SIDE_B]);
     add_remark(table, group->files);
+    table_add(table, "\n");
     SIDES_EACH (side)
         buffer_free(&names[side]);
 }
@@ -282,6 +289,18 @@ static void add_the_rest(struct table *table, const struct comparison *compariso
         add_sums(table, &sums[SIDE_A], &sums[SIDE_B], label);
 }
 
+/* Darshan does not count them. */
+static void add_system_files(struct table *table, const struct comparison *comparison)
+{
+    static const struct file_cost unknown = {
+        .time = NOT_KNOWN, .bytes = {NOT_KNOWN}, .calls = {NOT_KNOWN}};
+    const struct profile *a = &comparison->runs[SIDE_A].profile;
+    const struct profile *b = &comparison->runs[SIDE_B].profile;
+    if (a->system.flags || b->system.flags)
+        add_sums(table, a->is_darshans ? &unknown : &a->system,
+                 b->is_darshans ? &unknown : &b->system, "(system files)");
+}
+
 static size_t room_for_files(void)
 {
     size_t used = LINES_AROUND_FILES;
@@ -302,21 +321,21 @@ static void print_move(const struct move *move)
 
 static void print_files(const struct comparison *comparison)
 {
-    const struct file_cost *system_a = &comparison->runs[SIDE_A].profile.system;
-    const struct file_cost *system_b = &comparison->runs[SIDE_B].profile.system;
     struct table table = {.ends_in_path = true};
     struct change_walk walk = {0};
     struct move move = move_of(comparison);
     table_add(&table, "Change\tTime A\tB\tBytes A\tB\tCalls A\tB\tFile\n");
-    for (size_t room = room_for_files(); room && step(comparison, &walk); room--) {
-        if (walk.group)
-            add_group(&table, &move, walk.group);
-        else
-            add_file(&table, &move, comparison, walk.change);
+    for (size_t rows = 0, room = room_for_files(); rows < room && step(comparison, &walk); rows++) {
+        if (!walk.group) {
+            add_file(&table, &move, comparison, walk.change, "");
+            continue;
+        }
+        add_group(&table, &move, walk.group);
+        if (walk.group->leader.distance.time > walk.group->time_changed / 2 && ++rows < room)
+            add_file(&table, &move, comparison, &walk.group->leader, " (of those)");
     }
     add_the_rest(&table, comparison, &walk);
-    if (system_a->flags || system_b->flags)
-        add_sums(&table, system_a, system_b, "(system files)");
+    add_system_files(&table, comparison);
     uint64_t only_a = comparison_files_only_in(comparison, SIDE_A);
     uint64_t only_b = comparison_files_only_in(comparison, SIDE_B);
     print("\nFiles that changed most (%" PRIu64 " in both runs, %" PRIu64 " only in A, %" PRIu64

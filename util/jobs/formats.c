@@ -11,8 +11,9 @@ enum { LONGEST_NAME = 24 };
 static const char *const state_names[] = {"complete", "incomplete", "damaged", "not-ended"};
 
 static const char *const text_keys[ROW_TEXTS] = {
-    [TEXT_LOG] = "log",       [TEXT_USER] = "user", [TEXT_PROGRAM] = "program",
-    [TEXT_JOB_ID] = "job_id", [TEXT_HOST] = "host", [TEXT_COMMAND] = "command",
+    [TEXT_LOG] = "log",         [TEXT_USER] = "user", [TEXT_PROGRAM] = "program",
+    [TEXT_JOB_ID] = "job_id",   [TEXT_HOST] = "host", [TEXT_TOOL] = "tool",
+    [TEXT_COMMAND] = "command",
 };
 
 /* In local time. Empty if it is not known. */
@@ -43,14 +44,13 @@ static void add_name(struct table *table, const char *name)
 static void add_figures(struct table *table, const struct job_row *row)
 {
     const uint64_t *value = row->outline.value;
-    struct words ranks = human_if_known(human_count, value[OUTLINE_RANKS]);
     struct words share = human_share(value[OUTLINE_IO_TIME], value[OUTLINE_RUN_TIME]);
-    table_add(table, "%s\t%s\t%s\t%s\t%s\t%s\t", value[OUTLINE_RANKS] ? ranks.text : "-",
-              human_if_known(human_time, value[OUTLINE_RUN_TIME]).text,
-              human_if_known(human_time, value[OUTLINE_IO_TIME]).text,
-              row->io_share < 0 ? "?" : share.text,
-              human_if_known(human_bytes, value[OUTLINE_BYTES + READING]).text,
-              human_if_known(human_bytes, value[OUTLINE_BYTES + WRITING]).text);
+    table_add(
+        table, "%s\t%s\t%s\t%s\t%s\t%s\t", outline_in_words(&row->outline, OUTLINE_RANKS).text,
+        outline_in_words(&row->outline, OUTLINE_RUN_TIME).text,
+        outline_in_words(&row->outline, OUTLINE_IO_TIME).text, row->io_share < 0 ? "?" : share.text,
+        outline_in_words(&row->outline, OUTLINE_BYTES + READING).text,
+        outline_in_words(&row->outline, OUTLINE_BYTES + WRITING).text);
 }
 
 static void add_findings(struct table *table, const struct job_row *row)

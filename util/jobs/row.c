@@ -1,5 +1,6 @@
 #include "util/jobs/row.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #include "common/output/place.h"
@@ -31,9 +32,27 @@ static void set_program(struct draft_row *draft, const struct job *job)
     set_text(draft, TEXT_PROGRAM, *program ? program : launch_program_name(word));
 }
 
+/* Darshan's log has only a number, which may be another's on this machine. But its file is named
+ * USER_PROGRAM_idJOB..., unless somebody chose another name. */
+static void set_user(struct draft_row *draft, const struct job *job)
+{
+    char mark[NAME_MAX + 1];
+    const char *user = job_fact(job, "user"), *end = NULL;
+    const char *file = launch_program_name(buffer_text(&draft->texts[TEXT_LOG]));
+    snprintf(mark, sizeof mark, "_%s_id%s", buffer_text(&draft->texts[TEXT_PROGRAM]),
+             job_fact(job, "job_id"));
+    if (job_is_darshans(job) && !strcmp(user, job_fact(job, "uid")))
+        end = strstr(file, mark);
+    if (end && end != file)
+        buffer_append(&draft->texts[TEXT_USER], file, (size_t)(end - file));
+    else
+        set_text(draft, TEXT_USER, user);
+}
+
 static bool takes_user(const struct selection *selection, const char *user, const char *uid)
 {
-    return patterns_take(&selection->users, user) || patterns_take(&selection->users, uid);
+    return patterns_take(&selection->users, user) || patterns_take(&selection->users, uid) ||
+           (selection->uids.size && !strcmp(user, uid) && patterns_take(&selection->uids, uid));
 }
 
 static bool takes_start(const struct request *request, uint64_t start_ns)
@@ -50,13 +69,18 @@ static bool describe(struct draft_row *draft, const struct job *job)
 {
     const struct request *request = draft->request;
     draft->row->start_ns = job->facts.size ? job->figures.value[JOB_START] : NOT_KNOWN;
-    set_text(draft, TEXT_USER, job_fact(job, "user"));
     set_text(draft, TEXT_JOB_ID, job_fact(job, "job_id"));
+    set_text(draft, TEXT_TOOL,
+             !job->facts.size       ? ""
+             : job_is_darshans(job) ? "darshan"
+                                    : "iosonde");
     set_text(draft, TEXT_HOST, job_fact(job, "host"));
     set_text(draft, TEXT_COMMAND, job_fact(job, "command"));
     set_program(draft, job);
+    set_user(draft, job);
     return takes_start(request, draft->row->start_ns) &&
-           takes_user(&request->selection, job_fact(job, "user"), job_fact(job, "uid")) &&
+           takes_user(&request->selection, buffer_text(&draft->texts[TEXT_USER]),
+                      job_fact(job, "uid")) &&
            patterns_take(&request->selection.programs, buffer_text(&draft->texts[TEXT_PROGRAM])) &&
            (!request->job_id || !strcmp(request->job_id, job_fact(job, "job_id")));
 }

@@ -14,6 +14,7 @@ enum row_text {
     TEXT_PROGRAM,
     TEXT_JOB_ID,
     TEXT_HOST,
+    TEXT_TOOL,
     TEXT_COMMAND,
     TEXT_NOTICES, /* their ids, with spaces between */
     ROW_TEXTS

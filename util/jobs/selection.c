@@ -1,5 +1,6 @@
 #include "util/jobs/selection.h"
 
+#include <pwd.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -105,11 +106,23 @@ static bool parse_order(struct selection *selection, const char *value, struct e
     return selection->order < SORT_KEYS;
 }
 
+static bool parse_users(struct selection *selection, const char *value, struct error *error)
+{
+    struct buffer *users = &selection->users;
+    size_t at = users->size;
+    if (!patterns_add(users, value, error))
+        return false;
+    for (const struct passwd *account; at < users->size; at += strlen(users->data + at) + 1)
+        if ((account = getpwnam(users->data + at)))
+            buffer_printf(&selection->uids, "%u%c", account->pw_uid, '\0');
+    return true;
+}
+
 bool selection_add(struct selection *selection, const char *name, const char *value,
                    struct error *error)
 {
     if (!strcmp(name, "user"))
-        return patterns_add(&selection->users, value, error);
+        return parse_users(selection, value, error);
     if (!strcmp(name, "program"))
         return patterns_add(&selection->programs, value, error);
     if (!strcmp(name, "since"))

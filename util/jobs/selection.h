@@ -21,6 +21,7 @@ enum sort_key {
 
 struct selection {
     struct buffer users, programs; /* patterns, each ending in NUL */
+    struct buffer uids;            /* likewise: of those users that this machine knows */
     uint64_t since_ns, before_ns;  /* since 1970 */
     uint64_t least_io_time;
     double least_io_share;
