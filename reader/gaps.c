@@ -260,6 +260,10 @@ static void describe_job(struct gaps *gaps, struct buffer *notices)
             add_notice(notices, figure_gaps[i].id, "%s: %" PRIu64, figure_gaps[i].text,
                        figure[figure_gaps[i].figure]);
     describe_open_calls(&reader->job, notices);
+    if (figure[JOB_BROKEN_CALLS])
+        add_notice(notices, "broken-calls", "%s",
+                   "Some calls were broken off by a jump, a cancellation or a signal handler. They "
+                   "may be missing, or counted in part or twice");
     if (gaps->input->has_not_ended)
         add_notice(notices, "not-ended", "%s",
                    "The job is still running, or it was killed and its pieces are not merged yet");

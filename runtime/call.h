@@ -68,7 +68,10 @@ ALWAYS_INLINE bool call_is_inside(const struct call *call, enum layer layer)
 ALWAYS_INLINE unsigned call_enter(struct call *call, const void *stack)
 {
     struct thread *thread = call->target.thread;
-    unsigned depth = (unsigned)min_u64(call_depth(thread, stack) + 1, MAX_DEPTH);
+    unsigned depth = thread->depth;
+    if (UNLIKELY(thread->frames[depth].stack <= (uintptr_t)stack))
+        depth = thread_unwind(thread, (uintptr_t)stack);
+    depth = (unsigned)min_u64(depth + 1, MAX_DEPTH);
     struct frame *frame = &thread->frames[depth];
     call->depth = depth;
     frame->stack = (uintptr_t)stack;

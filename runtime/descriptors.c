@@ -62,7 +62,7 @@ static enum descriptor_state inspect(int fd)
 
 enum descriptor_state descriptor_classify(int fd)
 {
-    bool is_in_hook = current_thread && current_thread->is_updating;
+    bool is_in_hook = current_thread && current_thread->updating_at;
     /* Above all, a child of vfork must not change the table. */
     return is_in_hook || thread_get() ? inspect(fd) : DESCRIPTOR_OTHER;
 }

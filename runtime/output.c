@@ -11,6 +11,7 @@
 #include "runtime/clock.h"
 #include "runtime/process.h"
 #include "runtime/store.h"
+#include "runtime/thread.h"
 #include "runtime/trace_control.h"
 
 enum { MAX_ARGUMENTS_SIZE = 32 << 10 };
@@ -138,6 +139,7 @@ static void finish_counting(void)
 {
     for (size_t i = 0; i < COUNT_OF(finishers) && finishers[i]; i++)
         finishers[i]();
+    thread_note_open_calls();
     store_retire();
 }
 

@@ -44,10 +44,12 @@ static bool reserve_file_space(int fd, uint64_t offset, size_t size)
 /* The file is opened each time, because the program may close or count its descriptors. */
 static bool extend_spool(struct store *store, uint64_t offset, size_t size)
 {
+    uint64_t saved_signals = signals_block(); /* a jump would leave it open */
     int fd = spool_open_file(store->path, O_WRONLY);
     bool extended = fd >= 0 && reserve_file_space(fd, offset, size);
     if (fd >= 0)
         sys_close(fd);
+    signals_restore(saved_signals);
     if (extended)
         return true;
     store->header->torn = true;
@@ -262,8 +264,10 @@ void store_retire(void)
     struct store *store = __atomic_exchange_n(&process->store, NULL, __ATOMIC_SEQ_CST);
     process_begin_epoch();
     lock_release(&process->store_lock);
-    threads_await_updates();
+    bool have_ended = threads_await_updates();
     if (store) {
+        if (!have_ended)
+            __atomic_store_n(&store->header->has_broken_calls, true, __ATOMIC_RELAXED);
         store->header->is_retired = true;
         store->next = process->retired_stores;
         process->retired_stores = store;

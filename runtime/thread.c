@@ -1,10 +1,12 @@
 #include "runtime/thread.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <time.h>
 
 #include "common/sys.h"
+#include "runtime/descriptors.h"
 #include "runtime/store.h"
 #include "runtime/trace_control.h"
 
@@ -47,10 +49,69 @@ static void forget_calls(struct thread *thread)
     thread->has_chosen_calls = false;
 }
 
+/* The log says so, since nothing tells how far such a call had got. */
+static void note_broken_call(void)
+{
+    struct store *store = store_current();
+    if (store)
+        __atomic_store_n(&store->header->has_broken_calls, true, __ATOMIC_RELAXED);
+}
+
+/* Such a call runs none of the program's code, except a signal handler. */
+static bool is_in_system_call(const struct thread *thread)
+{
+    return thread->frames[thread->depth].layer <= LAYER_STDIO;
+}
+
+/* A handler has forked, and if the child goes back to the call, both count it. */
+static bool is_forked_in_call(const struct thread *thread)
+{
+    return thread_is_inherited(thread) && is_in_system_call(thread);
+}
+
+static void give_up_call(void)
+{
+    descriptors_share(); /* it may have moved an offset */
+    note_broken_call();
+}
+
+/* A handler's own stack may lie above the frames that it has interrupted. */
+unsigned thread_unwind(struct thread *thread, uintptr_t stack)
+{
+    stack_t other = {0};
+    unsigned depth = thread->depth;
+    SYS(SYS_sigaltstack, NULL, &other);
+    uintptr_t lowest = other.ss_flags & SS_ONSTACK ? (uintptr_t)other.ss_sp : 0;
+    while (thread->frames[depth].stack <= stack && thread->frames[depth].stack >= lowest)
+        depth--;
+    if (depth != thread->depth)
+        give_up_call();
+    return depth;
+}
+
+void thread_note_open_calls(void)
+{
+    for (const struct thread *thread = current_thread; thread; thread = thread->spare)
+        if (!thread_is_inherited(thread) && (thread->updating_at || is_in_system_call(thread)))
+            note_broken_call();
+}
+
+/* Its lane stays in the store, as after a kill. What points into the lane may be half changed. */
+static void abandon_update(struct thread *thread)
+{
+    give_up_call();
+    memset(&thread->held, 0, sizeof thread->held);
+    __atomic_store_n(&thread->epoch, NEVER_CURRENT, __ATOMIC_RELAXED);
+    thread->is_asking = false;
+    thread_end_update(thread);
+}
+
 void thread_renew(struct thread *thread)
 {
     process_start();
     uint64_t epoch = __atomic_load_n(&process->epoch, __ATOMIC_SEQ_CST);
+    if (is_forked_in_call(thread))
+        note_broken_call();
     if (thread_is_inherited(thread))
         enlist(thread);
     if (thread->held.store &&
@@ -91,7 +152,11 @@ static void release_thread(void *value)
     for (struct thread *thread = value, *spare; thread; thread = spare) {
         spare = thread->spare;
         thread->spare = NULL;
-        thread->is_updating = thread->is_asking = false;
+        if (thread->updating_at)
+            abandon_update(thread);
+        else if (thread->depth)
+            give_up_call();
+        thread->is_asking = false;
         if (thread_is_current(thread))
             thread->calls[1].start = 0; /* it may have been cancelled in a call */
         forget_calls(thread);
@@ -113,7 +178,15 @@ static bool is_in_vfork_child(struct thread *thread)
     return false;
 }
 
-static struct thread *first_idle_state(void)
+/* An update that began at this very place on the stack is not interrupted: a jump has left it. */
+static bool is_idle(struct thread *thread, uintptr_t place)
+{
+    if (thread->updating_at == place)
+        abandon_update(thread);
+    return !thread->updating_at && !is_forked_in_call(thread);
+}
+
+static struct thread *first_idle_state(uintptr_t place)
 {
     if (!current_thread) {
         struct thread *taken = take_thread();
@@ -126,16 +199,16 @@ static struct thread *first_idle_state(void)
     struct thread *thread = current_thread;
     if (thread->is_asking || is_in_vfork_child(thread))
         return NULL;
-    for (; thread && thread->is_updating; thread = thread->spare)
+    for (; thread && !is_idle(thread, place); thread = thread->spare)
         if (!thread->spare)
             thread->spare = take_thread();
     return thread;
 }
 
-struct thread *thread_attach(void)
+struct thread *thread_attach(uintptr_t place)
 {
     process_start();
-    struct thread *thread = process->is_active ? first_idle_state() : NULL;
+    struct thread *thread = process->is_active ? first_idle_state(place) : NULL;
     if (thread) {
         thread->errno_at = &errno;
         learn_id(thread);
@@ -153,14 +226,20 @@ static bool is_own(const struct thread *other)
     return own;
 }
 
+static bool is_in_old_update(const struct thread *thread)
+{
+    return !is_own(thread) && __atomic_load_n(&thread->updating_at, __ATOMIC_ACQUIRE) &&
+           !thread_is_current(thread);
+}
+
 /* The limit is for a thread that a longjmp took out of an update. */
-void threads_await_updates(void)
+bool threads_await_updates(void)
 {
     int steps = 0;
     THREAD_EACH (thread)
-        while (!is_own(thread) && __atomic_load_n(&thread->is_updating, __ATOMIC_ACQUIRE) &&
-               !thread_is_current(thread) && steps++ < AWAIT_STEPS)
+        while (is_in_old_update(thread) && steps++ < AWAIT_STEPS)
             SYS(SYS_nanosleep, &(struct timespec){.tv_nsec = AWAIT_STEP_NS});
+    return steps <= AWAIT_STEPS;
 }
 
 void thread_set_starting_mpi(bool is_starting)
@@ -183,7 +262,7 @@ void thread_prepare_vfork(void)
 void thread_finish_fork(void)
 {
     for (struct thread *thread = current_thread; thread; thread = thread->spare) {
-        if (thread->is_updating && thread_is_inherited(thread) && thread->held.store) {
+        if (thread->updating_at && thread_is_inherited(thread) && thread->held.store) {
             store_disown(thread->held.store);
             thread->held.arena = thread->held.arena_end;
         }

@@ -64,7 +64,7 @@ struct holdings {
 
 struct thread {
     uint64_t epoch;
-    bool is_updating; /* its records are changing */
+    uintptr_t updating_at; /* while its records are changing: the place on the stack */
     bool may_be_vforked;
     bool is_starting_mpi;
     bool is_asking; /* a hook is calling a library */
@@ -118,23 +118,26 @@ static inline bool thread_is_inherited(const struct thread *thread)
 
 ALWAYS_INLINE bool thread_is_ready(const struct thread *thread)
 {
-    return LIKELY(thread) && LIKELY(thread_is_current(thread)) && LIKELY(!thread->is_updating);
+    return LIKELY(thread) && LIKELY(thread_is_current(thread)) && LIKELY(!thread->updating_at);
 }
 
-struct thread *thread_attach(void);
+/* The same for each call from one place in the program. */
+#define STACK_PLACE() ((uintptr_t)__builtin_dwarf_cfa())
+
+struct thread *thread_attach(uintptr_t place);
 void thread_renew(struct thread *thread);
 
 /* NULL if this call must go uncounted. Keeps errno. */
 ALWAYS_INLINE struct thread *thread_get(void)
 {
     struct thread *thread = current_thread;
-    return LIKELY(thread_is_ready(thread)) ? thread : thread_attach();
+    return LIKELY(thread_is_ready(thread)) ? thread : thread_attach(STACK_PLACE());
 }
 
 /* A thread touches its records only between these two. */
 ALWAYS_INLINE void thread_begin_update(struct thread *thread)
 {
-    __atomic_store_n(&thread->is_updating, true, __ATOMIC_RELAXED);
+    __atomic_store_n(&thread->updating_at, STACK_PLACE(), __ATOMIC_RELAXED);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     if (UNLIKELY(!thread_is_current(thread)))
         thread_renew(thread);
@@ -142,11 +145,19 @@ ALWAYS_INLINE void thread_begin_update(struct thread *thread)
 
 ALWAYS_INLINE void thread_end_update(struct thread *thread)
 {
-    __atomic_store_n(&thread->is_updating, false, __ATOMIC_RELEASE);
+    __atomic_store_n(&thread->updating_at, 0, __ATOMIC_RELEASE);
 }
 
-/* After a new epoch has begun: waits for the updates that began in the old one. */
-void threads_await_updates(void);
+/* After a new epoch has begun: waits for the updates that began in the old one. False if one
+ * never ends. */
+bool threads_await_updates(void);
+
+/* For a call at `stack` that is not beneath the innermost frame. Returns the depth that it is at.
+ */
+unsigned thread_unwind(struct thread *thread, uintptr_t stack);
+
+/* Before the last counts are taken: notes it if this thread has calls that never ended. */
+void thread_note_open_calls(void);
 
 /* What MPI does in order to start is not the job's I/O. */
 void thread_set_starting_mpi(bool is_starting);

@@ -8,12 +8,23 @@ installed() {
     PATH=$PATH:/sbin ldconfig -p | awk -v name="$1" '$1 == name { print $NF; exit }' | grep .
 }
 
+export BROKEN='Some calls were broken off'
+
 test_expect_success 'the programs build' 'compile harm $SANITIZE && compile workloads'
 
 test_expect_success 'longjmp out of a signal handler' '
     for trace in 0 1; do
-        IOSONDE_TRACE=$trace profile ../harm jumps && answers_hold || return 1
-    done
+        IOSONDE_TRACE=$trace profile ../harm jumps && answers_hold && has_notice "$BROKEN" || return 1
+    done &&
+    profile ../harm jumps-once && answers_hold && has_notice "$BROKEN"
+'
+
+test_expect_success 'fork in a signal handler' '
+    profile ../harm forks && answers_hold && has_notice "$BROKEN"
+'
+
+test_expect_success 'a handler on a stack of its own breaks no call' '
+    knows harm other-stack && ! has_notice "$BROKEN"
 '
 
 test_expect_success UNSANITIZED 'the smallest stack, on which it also spills and exits' '

@@ -36,6 +36,7 @@ static const struct {
     [JOB_CLOCK_ERROR] = {"clock_error_ns", GREATEST},
     [JOB_SNAPSHOTS] = {"snapshots", TOTAL},
     [JOB_CUT] = {"cut", ANY_BITS},
+    [JOB_BROKEN_CALLS] = {"broken_calls", ANY_BITS},
     [JOB_ANONYMIZED] = {"anonymized", ANY_BITS},
 };
 

@@ -22,6 +22,7 @@ enum job_figure {
     JOB_SNAPSHOTS,          /* processes that were still running when they were read */
     JOB_CUT,                /* bits of enum job_cut */
     JOB_ANONYMIZED,
+    JOB_BROKEN_CALLS, /* 1 if a jump, fork, exit or cancellation fell inside a call */
     JOB_FIGURES
 };
 

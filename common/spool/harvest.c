@@ -265,6 +265,7 @@ void spool_harvest(struct spool_view view, const struct schema *layout, bool cou
     harvest_totals(harvest, counts_process);
     figures->value[JOB_END] = max_u64(figures->value[JOB_END], harvest->latest_us * 1000);
     figures->value[JOB_LOST] += view.header->lost + harvest->view.broken;
+    figures->value[JOB_BROKEN_CALLS] |= view.header->has_broken_calls != 0;
     figures->value[JOB_PROCESSES] += counts_process;
     counters_free(&harvest->counters);
     buffer_free(&harvest->body);

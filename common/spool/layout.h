@@ -65,7 +65,8 @@ struct spool_header {
     uint8_t is_retired;  /* no thread counts in it any more */
     uint8_t is_finished; /* its process ended normally, but could not write a log */
     uint8_t has_snapshot;
-    uint64_t part;    /* 0, or the one that it is sealed with: see output/parts.h */
+    uint8_t has_broken_calls; /* see JOB_BROKEN_CALLS */
+    uint64_t part;            /* 0, or the one that it is sealed with: see output/parts.h */
     uint64_t boot_ns; /* CLOCK_BOOTTIME when it was made: tells its process from a later one */
     struct clock_scale scale;
     uint64_t used; /* bytes, from the start of this header */

@@ -4,6 +4,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 #include "oracle.h"
@@ -97,6 +98,64 @@ static void jumps(void)
     EXPECT("landed", "POSIX_WRITES=500");
 }
 
+static void fork_here(int number)
+{
+    (void)number;
+    fork();
+}
+
+/* The kernel raises this signal as the write returns. */
+static void write_past_limit(void (*handler)(int))
+{
+    struct rlimit limit;
+    CHECK(!getrlimit(RLIMIT_FSIZE, &limit));
+    limit.rlim_cur = 1 << 30;
+    CHECK(!setrlimit(RLIMIT_FSIZE, &limit));
+    signal(SIGXFSZ, handler);
+    CHECK(pwrite(create("full"), "a", 1, 1 << 30) < 0);
+}
+
+static void jumps_once(void)
+{
+    if (!sigsetjmp(landing, 1))
+        write_past_limit(jump_out);
+    put_in("landed", 1);
+    EXPECT("landed", "POSIX_WRITES=1");
+}
+
+static void forks_in_handler(void)
+{
+    pid_t parent = getpid();
+    write_past_limit(fork_here);
+    put_in("both", 1);
+    if (getpid() != parent)
+        _exit(0);
+    CHECK(wait(NULL) > 0);
+    EXPECT("both", "POSIX_WRITES=2");
+}
+
+static void write_in_handler(int number)
+{
+    (void)number;
+    put(fd, 1);
+}
+
+/* The handler's stack is above the call that it interrupts, and nothing is left by a jump. */
+static void other_stack(void)
+{
+    char stack[1 << 17];
+    struct sigaction action = {.sa_handler = write_in_handler, .sa_flags = SA_ONSTACK | SA_RESTART};
+    fd = create("handled");
+    CHECK(!sigaltstack(&(stack_t){stack, 0, sizeof stack}, NULL));
+    CHECK(!sigaction(SIGALRM, &action, NULL));
+    setitimer(ITIMER_REAL, &(struct itimerval){{.tv_usec = 200}, {.tv_usec = 200}}, NULL);
+    for (int busy = create("busy"); lseek(fd, 0, SEEK_END) < 200;)
+        CHECK(pwrite(busy, "a", 1, 0) == 1);
+    signal(SIGALRM, SIG_IGN);
+    CHECK(!sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL));
+    EXPECT("handled", "POSIX_WRITES=%ld", (long)lseek(fd, 0, SEEK_END));
+}
+
 static void *work_and_exit(void *nothing)
 {
     static const char answer[] = "*/small POSIX_WRITES=10000\n";
@@ -167,6 +226,8 @@ int main(int count, char **words)
         {"exit", exit_while_busy},     {"jumps", jumps},
         {"small", small_stack},        {"vforks", vforks},
         {"closes", closes_everything}, {"hangs", hangs},
+        {"jumps-once", jumps_once},    {"forks", forks_in_handler},
+        {"other-stack", other_stack},
     };
     (void)count;
     return run_scenario(scenarios, COUNT_OF(scenarios), words);
