@@ -38,6 +38,15 @@ for mpi in "${MPIS[@]}" $OTHER_MPIS; do
         CC=$(tool mpicc) compile abi && $(tool mpiexec) -n 1 ./abi
     '
 
+    [[ $mpi != /* ]] || test_expect_success "$mpi: the known answers of MPI-IO" '
+        CC=$(tool mpicc) compile mpiio &&
+        for part in 2:styles 1:corners 1:errors 2:past; do
+            rm -rf part && mkdir part &&
+            env -C part $(tool mpiexec) -n ${part%:*} env LD_PRELOAD="$LIBRARY" IOSONDE_LOG_FILE=log \
+                ../mpiio ${part#*:} >answers && expect_listed part/log answers || return 1
+        done
+    '
+
     test_expect_success "$mpi: C" '
         $(tool mpicc) "$WORK.c" -o c && preloaded ./c
     '

@@ -6,6 +6,14 @@
 
 #include "ranks.h"
 
+/* The standard ABI does not name its implementation. MPICH is the one that has been tried. */
+#if defined MPICH || defined MPI_ABI_VERSION
+#define HAS_ROMIO
+#endif
+
+/* The log has the usual bits of MPI_MODE_CREATE | MPI_MODE_RDWR under every ABI. */
+enum { LOGGED_MODE = 1 | 8 };
+
 enum { INTS = 250, BYTES = INTS * sizeof(int), MANY = 20 };
 
 static int data[MANY * INTS];
@@ -58,7 +66,7 @@ static void close_expecting(MPI_File file, const char *name, const char *style, 
     EXPECT(name, "MPIIO_%s_OPENS=%d MPIIO_CLOSES=%d MPIIO_RW_SWITCHES=%d",
            ranks > 1 ? "COLL" : "INDEP", ranks, ranks, ranks);
     EXPECT(name, "MPIIO_MODE=%d MPIIO_FAILED_CALLS=0 MPIIO_UNCONFIRMED=0 POSIX_BYTES_WRITTEN=%d",
-           MPI_MODE_CREATE | MPI_MODE_RDWR, all * BYTES);
+           LOGGED_MODE, all * BYTES);
 }
 
 static void independent(void)
@@ -219,8 +227,7 @@ static void complete_some(enum form form, int count, MPI_Request *requests, MPI_
     int flag, indices[MANY], first = 0;
     while (requests[first] == MPI_REQUEST_NULL)
         first++;
-#ifdef MPICH /* 4.0 aborts if a file's request ends in an MPI_Testall that leaves others pending \
-              */
+#ifdef HAS_ROMIO /* 4 and 5 abort if a file's request ends here while others are pending */
     if (form == TESTALL) {
         requests += first;
         count = 1;
@@ -336,7 +343,7 @@ static void unconfirmed(void)
 {
     MPI_File file = open_on(MPI_COMM_SELF, "freed", MPI_INFO_NULL);
     MUST(MPI_File_iwrite(file, BLOCK, &request));
-#ifndef MPICH /* which makes no progress in this call */
+#ifndef HAS_ROMIO /* which makes no progress in this call */
     for (int is_done = 0, polls = 0; !is_done; pause_after(polls++))
         MUST(MPI_Request_get_status(request, &is_done, stale()));
 #endif
@@ -353,7 +360,7 @@ static void short_reads(void)
     MUST(MPI_File_read_at(file, BYTES, BLOCK, stale()));
     MUST(MPI_File_seek_shared(file, BYTES - 20, MPI_SEEK_SET));
     MUST(MPI_File_read_shared(file, BLOCK, stale()));
-#ifdef MPICH /* Open MPI 4.1 never ends a non-blocking read that is short */
+#ifdef HAS_ROMIO /* Open MPI 4.1 never ends a non-blocking read that is short */
     AWAIT(MPI_File_iread_at(file, BYTES - 8, BLOCK, &request));
 #else
     MUST(MPI_File_read_at_all(file, BYTES - 8, BLOCK, stale()));
@@ -381,7 +388,7 @@ static void past_the_end(void)
     MUST(MPI_File_read_at(file, 90, BLOCK, stale()));
     MUST(MPI_File_seek(file, 80, MPI_SEEK_SET));
     MUST(MPI_File_seek(file, 15, MPI_SEEK_CUR));
-#ifdef MPICH /* as in short_reads */
+#ifdef HAS_ROMIO /* as in short_reads */
     MUST(MPI_File_read_all_begin(file, BLOCK));
     MUST(MPI_File_read_all_end(file, data, stale()));
     AWAIT(MPI_File_iread_at_all(file, 98, BLOCK, &request));
@@ -460,7 +467,9 @@ static void bad_arguments(void)
            BYTES);
     EXPECT("bad", "MPIIO_INDEP_READS=%d MPIIO_NB_WRITES=0 MPIIO_VIEWS=0", 0);
 
+#ifndef MPI_ABI_VERSION /* where MPICH 5.0 crashes */
     TRY(MPI_File_write(MPI_FILE_NULL, BLOCK, stale()));
+#endif
     TRY(MPI_File_open(MPI_COMM_SELF, "absent", MPI_MODE_RDONLY, MPI_INFO_NULL, &file));
     EXPECT("absent", "MPIIO_INDEP_OPENS=0 MPIIO_FAILED_CALLS=1 MPIIO_FAILED_CLASS_%d=1",
            MPI_ERR_NO_SUCH_FILE);
