@@ -52,10 +52,13 @@ void block_release(void *block, size_t size)
 
 bool buffer_grow(struct buffer *buffer, size_t room)
 {
+    size_t least = buffer->size + room + 1;
     size_t capacity =
-        max_u64(buffer->capacity * 2, round_up(buffer->size + room + 1, FIRST_CAPACITY));
+        max_u64(buffer->capacity * 2, buffer->resize ? least : round_up(least, FIRST_CAPACITY));
     char *data = NULL;
-    if (room < SIZE_MAX / 4)
+    if (room < SIZE_MAX / 4 && buffer->resize)
+        data = buffer->resize(buffer->data, capacity);
+    else if (room < SIZE_MAX / 4)
         data = buffer->data ? sys_mapping(SYS(SYS_mremap, buffer->data, buffer->capacity, capacity,
                                               MREMAP_MAYMOVE))
                             : allocate(capacity);
@@ -120,6 +123,9 @@ const char *buffer_text(struct buffer *buffer)
 
 void buffer_free(struct buffer *buffer)
 {
-    release(buffer->data, buffer->capacity);
+    if (buffer->resize)
+        buffer->resize(buffer->data, 0);
+    else
+        release(buffer->data, buffer->capacity);
     *buffer = (struct buffer){0};
 }

@@ -12,6 +12,9 @@ struct buffer {
     char *data;
     size_t size, capacity;
     bool failed;
+    /* A reader that holds thousands of small buffers sets this, so that they do not take a page
+     * each. It acts as realloc, and frees for a size of 0. */
+    void *(*resize)(void *data, size_t size);
 };
 
 bool buffer_grow(struct buffer *buffer, size_t room);

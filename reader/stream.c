@@ -5,6 +5,13 @@
 #include "reader/darshan/darshan.h"
 #include <string.h>
 
+    /* Each chunk rounds its own times, so one moment may differ by this much between two. */
+    enum {
+        SLACK_NS = 2
+    };
+
+enum { MANY_RUNS = 256 };
+
 struct chunk {
     uint64_t earliest_ns, latest_ns, offset;
     size_t part_at; /* its log's path, in the input's parts */
@@ -15,6 +22,12 @@ struct run {
     struct trace_decoder decoder;
     const struct chunk *chunk;
     struct run *next_idle;
+};
+
+/* A run's place in the order, kept beside the others' so that comparing touches no run. */
+struct slot {
+    uint64_t start_ns, caller; /* the second is the rank and the thread */
+    struct run *run;
 };
 
 struct stream {
@@ -28,7 +41,7 @@ struct stream {
     enum { UNSORTED, BY_TIME, BY_RANK } order;
     const struct chunk *unopened, *end;
 
-    struct buffer heap; /* of runs, by their next event */
+    struct buffer heap; /* of slots */
     struct run *idle;
     bool has_given_top;
     struct event event;
@@ -152,14 +165,14 @@ int32_t stream_rank_after(struct stream *stream, int32_t rank)
     return chunk == end_of_chunks(stream) ? EVERY_RANK : chunk->rank;
 }
 
-static struct run **runs_of(const struct stream *stream)
+static struct slot *slots_of(const struct stream *stream)
 {
-    return (struct run **)stream->heap.data;
+    return (struct slot *)stream->heap.data;
 }
 
 static size_t run_count(const struct stream *stream)
 {
-    return stream->heap.size / sizeof(struct run *);
+    return stream->heap.size / sizeof(struct slot);
 }
 
 static void set_idle(struct stream *stream, struct run *run)
@@ -171,7 +184,7 @@ static void set_idle(struct stream *stream, struct run *run)
 void stream_restart(struct stream *stream, int32_t rank)
 {
     for (size_t i = 0; i < run_count(stream); i++)
-        set_idle(stream, runs_of(stream)[i]);
+        set_idle(stream, slots_of(stream)[i].run);
     stream->heap.size = 0;
     stream->has_given_top = false;
     stream->event.start_ns = 0;
@@ -206,15 +219,9 @@ static bool encloses(const struct event *outer, const struct event *inner)
 
 /* A thread's chunks were written in order, but a call that ended late is in a later one than the
  * calls inside it. */
-static bool goes_before(const struct run *first, const struct run *second)
+static bool wins_tie(const struct run *first, const struct run *second)
 {
     const struct event *a = &first->decoder.event, *b = &second->decoder.event;
-    bool is_one_thread = a->rank == b->rank && a->thread == b->thread;
-    if (!is_one_thread || a->start_ns + SLACK_NS < b->start_ns ||
-        b->start_ns + SLACK_NS < a->start_ns)
-        return a->start_ns != b->start_ns ? a->start_ns < b->start_ns
-               : a->rank != b->rank       ? a->rank < b->rank
-                                          : a->thread < b->thread;
     if (encloses(a, b) || encloses(b, a))
         return encloses(a, b);
     return first->chunk->part_at != second->chunk->part_at
@@ -222,27 +229,44 @@ static bool goes_before(const struct run *first, const struct run *second)
                : first->chunk->offset < second->chunk->offset;
 }
 
-static void sift_down(struct stream *stream)
+ALWAYS_INLINE bool goes_before(const struct slot *a, const struct slot *b)
 {
-    struct run **runs = runs_of(stream), *moving = runs[0];
+    if (UNLIKELY(a->caller == b->caller) && a->start_ns + SLACK_NS >= b->start_ns &&
+        b->start_ns + SLACK_NS >= a->start_ns)
+        return wins_tie(a->run, b->run);
+    return ((unsigned __int128)a->start_ns << 64 | a->caller) <
+           ((unsigned __int128)b->start_ns << 64 | b->caller);
+}
+
+static struct slot slot_of(struct run *run)
+{
+    const struct event *event = &run->decoder.event;
+    return (struct slot){event->start_ns, (uint64_t)event->rank << 32 | event->thread, run};
+}
+
+/* Puts it in place of the top. */
+static void sift_down(struct stream *stream, struct slot moving)
+{
+    struct slot *slots = slots_of(stream);
     size_t at = 0, count = run_count(stream);
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && goes_before(runs[child + 1], runs[child]);
-        if (!goes_before(runs[child], moving))
+        if (child + 1 < count)
+            child += goes_before(&slots[child + 1], &slots[child]);
+        if (!goes_before(&slots[child], &moving))
             break;
-        runs[at] = runs[child];
+        slots[at] = slots[child];
     }
-    runs[at] = moving;
+    slots[at] = moving;
 }
 
 static void push(struct stream *stream, struct run *run)
 {
+    struct slot *slots = slots_of(stream), moving = slot_of(run);
     size_t at = run_count(stream);
-    stream->heap.size += sizeof(struct run *);
-    struct run **runs = runs_of(stream);
-    for (; at && goes_before(run, runs[(at - 1) / 2]); at = (at - 1) / 2)
-        runs[at] = runs[(at - 1) / 2];
-    runs[at] = run;
+    stream->heap.size += sizeof moving;
+    for (; at && goes_before(&moving, &slots[(at - 1) / 2]); at = (at - 1) / 2)
+        slots[at] = slots[(at - 1) / 2];
+    slots[at] = moving;
 }
 
 static int8_t verdict(bool passes)
@@ -279,14 +303,26 @@ static bool advance(struct stream *stream, struct run *run)
     return false;
 }
 
-/* With room for it in the heap. NULL if there is no memory. */
-static struct run *take_run(struct stream *stream)
+static void *resize_on_heap(void *data, size_t size)
 {
-    if (!buffer_reserve(&stream->heap, sizeof(struct run *)))
+    if (size)
+        return realloc(data, size);
+    free(data);
+    return NULL;
+}
+
+/* With the payload, and with room for it in the heap. NULL if there is no memory. */
+static struct run *take_run(struct stream *stream, const struct buffer *payload)
+{
+    if (!stream->idle && (stream->idle = calloc(1, sizeof(struct run))))
+        trace_decoder_resize_with(&stream->idle->decoder, resize_on_heap);
+    struct run *run = stream->idle;
+    if (!run || !buffer_reserve(&stream->heap, sizeof(struct slot)))
         return NULL;
-    struct run *run = stream->idle ? stream->idle : calloc(1, sizeof *run);
-    if (run)
-        stream->idle = run->next_idle;
+    run->decoder.payload.size = 0;
+    if (!buffer_append(&run->decoder.payload, payload->data, payload->size))
+        return NULL;
+    stream->idle = run->next_idle;
     return run;
 }
 
@@ -297,15 +333,12 @@ static void open_chunk(struct stream *stream, const struct chunk *chunk)
         note_damage(stream);
         return;
     }
-    struct run *run = take_run(stream);
+    struct run *run = take_run(stream, &reader->raw);
     if (!run) {
         input_note_no_memory(stream->input);
         return;
     }
-    struct buffer spent = run->decoder.payload;
     run->chunk = chunk;
-    run->decoder.payload = reader->raw;
-    reader->raw = spent;
     trace_decoder_start(&run->decoder, &reader->chunk);
     run->decoder.event.names = &stream->input->names;
     if (advance(stream, run))
@@ -314,19 +347,33 @@ static void open_chunk(struct stream *stream, const struct chunk *chunk)
 
 static void replace_top(struct stream *stream)
 {
-    struct run **runs = runs_of(stream);
-    if (!advance(stream, runs[0])) {
-        stream->heap.size -= sizeof(struct run *);
-        runs[0] = runs[run_count(stream)];
+    struct slot *slots = slots_of(stream);
+    if (advance(stream, slots->run)) {
+        sift_down(stream, slot_of(slots->run));
+    } else {
+        stream->heap.size -= sizeof *slots;
+        sift_down(stream, slots[run_count(stream)]);
     }
-    if (run_count(stream) > 1)
-        sift_down(stream);
+}
+
+/* Among thousands of runs, each has left the cache by the time that its turn comes again. The next
+ * is one of the top's two children, and the one after that is among the first seven. */
+static void prefetch_next(const struct stream *stream)
+{
+    const struct slot *slots = slots_of(stream);
+    if (run_count(stream) < MANY_RUNS)
+        return;
+    size_t next = 1 + goes_before(&slots[2], &slots[1]), then = 3 - next;
+    for (size_t child = 2 * next + 1; child <= 2 * next + 2; child++)
+        then = goes_before(&slots[child], &slots[then]) ? child : then;
+    trace_decoder_prefetch(&slots[next].run->decoder);
+    for (size_t at = 0; at < sizeof(struct run); at += CACHE_LINE)
+        __builtin_prefetch((const char *)slots[then].run + at);
 }
 
 static bool is_due(const struct stream *stream, const struct chunk *chunk)
 {
-    return !stream->heap.size ||
-           chunk->earliest_ns <= runs_of(stream)[0]->decoder.event.start_ns + SLACK_NS;
+    return !stream->heap.size || chunk->earliest_ns <= slots_of(stream)->start_ns + SLACK_NS;
 }
 
 const struct event *stream_next(struct stream *stream)
@@ -338,9 +385,10 @@ const struct event *stream_next(struct stream *stream)
     stream->has_given_top = stream->heap.size;
     if (!stream->has_given_top)
         return NULL;
+    prefetch_next(stream);
     struct event *event = &stream->event;
     uint64_t previous_start = event->start_ns;
-    *event = runs_of(stream)[0]->decoder.event;
+    *event = slots_of(stream)->run->decoder.event;
     event->start_ns = max_u64(into_job(stream, event->start_ns), previous_start);
     event->end_ns = max_u64(into_job(stream, event->end_ns), event->start_ns);
     return event;

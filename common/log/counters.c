@@ -82,8 +82,23 @@ static void settle(struct counters *counters)
     counters->entries.size = counters->settled_size = kept * sizeof *entries;
 }
 
+/* In a sum over many records, most keys have been seen before. */
+static bool add_to_settled(struct counters *counters, const struct entry *entry)
+{
+    struct entry *at = (struct entry *)counters->entries.data;
+    for (size_t left = counters->settled_size / sizeof *at; left > 1; left -= left / 2)
+        at += entry_precedes(entry, at + left / 2) ? 0 : left / 2;
+    if (at->row != entry->row || at->key != entry->key ||
+        counters->module->rows[entry->row].kind == ROW_SHAPES)
+        return false;
+    at->count += entry->count;
+    return true;
+}
+
 static void add_entry(struct counters *counters, struct entry entry)
 {
+    if (counters->settled_size && add_to_settled(counters, &entry))
+        return;
     struct entry *room = buffer_reserve(&counters->entries, sizeof entry);
     if (!room)
         return;
@@ -101,9 +116,9 @@ static bool replaces(const struct counters *counters, unsigned row, uint64_t own
     return (value > counters->value[row]) == (counters->module->rows[row].kind == ROW_MAX);
 }
 
-void counters_add(struct counters *counters, unsigned row, uint64_t key, uint64_t value)
+ALWAYS_INLINE void add_value(struct counters *counters, unsigned row, uint64_t key, uint64_t value)
 {
-    if (!value || row == NO_ROW)
+    if (!value)
         return;
     const struct row *about = &counters->module->rows[row];
     bool had = counters_has(counters, row);
@@ -116,6 +131,26 @@ void counters_add(struct counters *counters, unsigned row, uint64_t key, uint64_
         counters->value[row] = value;
         counters->owner[row] = key;
     }
+}
+
+void counters_add(struct counters *counters, unsigned row, uint64_t key, uint64_t value)
+{
+    if (row != NO_ROW)
+        add_value(counters, row, key, value);
+}
+
+void counters_add_all(struct counters *counters, const struct counters *added)
+{
+    const struct entry *entries = (const struct entry *)added->entries.data;
+    for (unsigned word = 0; word < COUNT_OF(added->present); word++) {
+        for (uint64_t bits = added->present[word]; bits; bits &= bits - 1) {
+            unsigned row = word * 64 + (unsigned)__builtin_ctzll(bits);
+            if (!row_is_keyed(&added->module->rows[row]))
+                add_value(counters, row, added->owner[row], added->value[row]);
+        }
+    }
+    for (size_t i = 0; i < added->entries.size / sizeof *entries; i++)
+        add_value(counters, entries[i].row, entries[i].key, entries[i].count);
 }
 
 static uint64_t stored(const struct counters *counters, unsigned row)
@@ -223,7 +258,7 @@ static void add_encoded_entries(struct counters *counters, unsigned row, struct 
     uint64_t key = 0;
     for (uint64_t left = varint_get(in); left && !in->failed; left--) {
         key += varint_get(in);
-        counters_add(counters, row, key, varint_get(in));
+        add_value(counters, row, key, varint_get(in));
     }
 }
 
@@ -243,7 +278,7 @@ bool counters_add_encoded(struct counters *counters, struct cursor *in, uint64_t
         uint64_t value = varint_get(in);
         if (about->unit == UNIT_TIMESTAMP)
             value = time_base += unzigzag(value);
-        counters_add(counters, row, about->owner ? varint_get(in) : 0, value);
+        add_value(counters, row, about->owner ? varint_get(in) : 0, value);
     }
     return !in->failed;
 }

@@ -34,6 +34,9 @@ void counters_free(struct counters *counters);
 /* Merges in one value. `key` is the bin of a keyed row, or the owner of an extreme. */
 void counters_add(struct counters *counters, unsigned row, uint64_t key, uint64_t value);
 
+/* Merges in all the values of other counters of the module. */
+void counters_add_all(struct counters *counters, const struct counters *added);
+
 /* Merges in encoded counters. False if they are malformed. */
 bool counters_add_encoded(struct counters *counters, struct cursor *in, uint64_t time_base);
 

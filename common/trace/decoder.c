@@ -72,8 +72,8 @@ static bool read_parameter(struct trace_decoder *decoder, struct parameter *para
     if (number > known || (number == known && !read_table(decoder)))
         return false;
     const struct table *table = (const struct table *)decoder->tables.data + number;
-    parameter->first_constant = table->first;
-    parameter->constant_count = table->count;
+    parameter->first_constant = (uint32_t)table->first;
+    parameter->constant_count = (uint32_t)table->count;
     return true;
 }
 
@@ -273,6 +273,20 @@ bool trace_decoder_next(struct trace_decoder *decoder)
     return !has_overrun(decoder) || fail(decoder);
 }
 
+void trace_decoder_prefetch(const struct trace_decoder *decoder)
+{
+    const struct traced_function *function = decoder->event.function;
+    for (size_t at = 0; at < (size_t)3 * CACHE_LINE; at += CACHE_LINE) {
+        __builtin_prefetch((const char *)function + at);
+        __builtin_prefetch((const char *)&function->bytes + at);
+    }
+    __builtin_prefetch(decoder->event.file);
+    __builtin_prefetch(decoder->arena.data);
+    __builtin_prefetch(decoder->shapes.data);
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
+        __builtin_prefetch(decoder->columns[column].at);
+}
+
 static bool find_columns(struct trace_decoder *decoder)
 {
     struct cursor in = cursor_over(decoder->payload.data, decoder->payload.size);
@@ -307,11 +321,22 @@ bool trace_decoder_start(struct trace_decoder *decoder, const struct chunk_heade
                sizeof(struct traced_file));
 }
 
+#define BUFFERS_OF(decoder)                                                                \
+    {                                                                                      \
+        &(decoder)->payload, &(decoder)->shapes, &(decoder)->functions, &(decoder)->files, \
+            &(decoder)->tables, &(decoder)->constants, &(decoder)->arena                   \
+    }
+
+void trace_decoder_resize_with(struct trace_decoder *decoder, void *resize(void *, size_t))
+{
+    struct buffer *buffers[] = BUFFERS_OF(decoder);
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffers[i]->resize = resize;
+}
+
 void trace_decoder_free(struct trace_decoder *decoder)
 {
-    struct buffer *buffers[] = {&decoder->payload, &decoder->shapes, &decoder->functions,
-                                &decoder->files,   &decoder->tables, &decoder->constants,
-                                &decoder->arena};
+    struct buffer *buffers[] = BUFFERS_OF(decoder);
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
 }

@@ -7,6 +7,8 @@
 #include "common/log/format.h"
 #include "common/trace/columns.h"
 
+enum { CACHE_LINE = 64 };
+
 /* A name applies where the value's bits under the mask are these. */
 struct constant {
     uint64_t mask, value;
@@ -18,7 +20,7 @@ struct parameter {
     bool is_added; /* it is not in the C prototype */
     uint8_t name_size;
     const char *name;
-    size_t first_constant, constant_count;
+    uint32_t first_constant, constant_count;
 };
 
 /* Names of functions, parameters and constants are C identifiers. */
@@ -26,11 +28,12 @@ struct traced_function {
     const char *name;
     uint8_t name_size;
     bool has_payload; /* among its parameters */
+    int8_t mark;      /* for the stream; starts as 0 */
+    uint32_t note;    /* for the stream's user, who may keep here what a name led to; starts as 0 */
     enum layer layer;
     unsigned count;
     struct parameter parameters[MAX_VALUES];  /* the result comes first */
     struct history bytes, values[MAX_VALUES]; /* for a payload, `step` is its place in the arena */
-    int8_t mark;                              /* for the caller; starts as 0 */
 };
 
 struct traced_file {
@@ -38,7 +41,8 @@ struct traced_file {
     const char *fs_type;
     uint16_t name_size, mount_size;
     uint8_t flags;
-    int8_t mark; /* likewise */
+    int8_t mark; /* both as a function's */
+    uint32_t note;
     struct file_history history;
 };
 
@@ -80,6 +84,12 @@ bool trace_decoder_start(struct trace_decoder *decoder, const struct chunk_heade
 
 /* Fills `event`. False at the end, with `failed` set if the chunk is malformed. */
 bool trace_decoder_next(struct trace_decoder *decoder);
+
+/* Asks the processor for what its current and its next event will need. */
+void trace_decoder_prefetch(const struct trace_decoder *decoder);
+
+/* For a zeroed one: see a buffer's `resize`. */
+void trace_decoder_resize_with(struct trace_decoder *decoder, void *resize(void *, size_t));
 
 void trace_decoder_free(struct trace_decoder *decoder);
 

@@ -184,8 +184,8 @@ void trace_sources_write(const struct trace_sources *sources, struct log_writer 
         if (!result)
             result = file->spill_size ? write_spill(file, writer) : write_log(file, writer);
     if (sources->chunks.size)
-        log_writer_forward(writer,
-                           &(struct buffer){sources->chunks.data, sources->chunks.size, 0, false});
+        log_writer_forward(
+            writer, &(struct buffer){.data = sources->chunks.data, .size = sources->chunks.size});
     if (!writer->failure)
         writer->failure = result;
 }

@@ -152,7 +152,7 @@ static void add_to_totals(void *context, struct item *item)
     }
     if (!total->module)
         counters_start(total, item->module);
-    record_unpack(item->record, total, &item->spread);
+    counters_add_all(total, &item->counters);
 }
 
 static void print_total(struct parser *parser, struct counters *total)

@@ -13,14 +13,23 @@ void samples_start(struct samples *samples, const struct profile *profile)
     }
 }
 
+/* SAMPLED_FILES for any other. */
+static size_t number_of(const struct samples *samples, const struct event *event)
+{
+    if (!event->file->note)
+        event->file->note =
+            1 + min_u64(event_names_find(&samples->files, event_file_name(event)), SAMPLED_FILES);
+    return event->file->note - 1;
+}
+
 /* Reservoir sampling, since every n-th call would hide patterns of that period. */
-void samples_offer(struct samples *samples, const struct placed_call *call, const char *file)
+void samples_offer(struct samples *samples, const struct placed_call *call,
+                   const struct event *event)
 {
     bool is_transfer = call->movement == MOVED_READ || call->movement == MOVED_WRITTEN;
-    size_t number = is_transfer && call->offset != NO_OFFSET
-                        ? event_names_find(&samples->files, file)
-                        : NO_NAME;
-    if (number == NO_NAME)
+    size_t number =
+        is_transfer && call->offset != NO_OFFSET ? number_of(samples, event) : SAMPLED_FILES;
+    if (number == SAMPLED_FILES)
         return;
     uint64_t place = samples->seen[number]++;
     samples->random = samples->random * UINT64_C(6364136223846793005) + 1;

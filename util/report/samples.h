@@ -16,7 +16,8 @@ struct samples {
 /* Fills a zeroed struct. */
 void samples_start(struct samples *samples, const struct profile *profile);
 
-void samples_offer(struct samples *samples, const struct placed_call *call, const char *file);
+void samples_offer(struct samples *samples, const struct placed_call *call,
+                   const struct event *event);
 
 /* Their files are numbers in `files`. */
 void samples_give(const struct samples *samples, struct calls *calls);

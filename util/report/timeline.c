@@ -95,7 +95,7 @@ static bool has_own_name(const struct event *event)
            !strcmp(function->parameters[1].name, "name");
 }
 
-static uint32_t kind_of(struct timeline *timeline, const struct event *event)
+static uint32_t find_kind(struct timeline *timeline, const struct event *event)
 {
     char named[KIND_SIZE];
     const char *name = event->function->name;
@@ -108,10 +108,18 @@ static uint32_t kind_of(struct timeline *timeline, const struct event *event)
     size_t number = event_names_add(&timeline->kind_names, name);
     if (number == timeline->kinds.size / sizeof(struct kind))
         array_add(&timeline->kinds, sizeof(struct kind));
+    return (uint32_t)number;
+}
+
+static uint32_t kind_of(struct timeline *timeline, const struct event *event)
+{
+    if (!event->function->note || event->function->layer == LAYER_USER)
+        event->function->note = find_kind(timeline, event) + 1;
+    uint32_t number = event->function->note - 1;
     struct kind *kind = (struct kind *)timeline->kinds.data + number;
     kind->layer = event->function->layer;
     kind->movements |= BIT(event->movement);
-    return (uint32_t)number;
+    return number;
 }
 
 static void give_up_calls(struct timeline *timeline)
@@ -152,7 +160,7 @@ static void add_event(struct timeline *timeline, const struct event *event)
     nesting_add(&thread->nesting, &timeline->overview, &call, event->depth);
     overview_add_call(&timeline->overview, &call);
     if (event->function->layer <= LAYER_STDIO)
-        samples_offer(&timeline->samples, &call, event_file_name(event));
+        samples_offer(&timeline->samples, &call, event);
     call.row = thread->row;
     if (timeline->is_whole)
         keep_call(timeline, &call, event);

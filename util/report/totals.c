@@ -37,10 +37,9 @@ static void add_to_mount(struct mount_cost *cost, const struct item *item)
 
 static void add_counters(struct counters *sum, const struct item *item)
 {
-    struct spread ignored;
     if (!sum->module)
         counters_start(sum, item->module);
-    record_unpack(item->record, sum, &ignored);
+    counters_add_all(sum, &item->counters);
 }
 
 void totals_add(struct totals *totals, const struct item *item)
