@@ -5,11 +5,6 @@
 #include "reader/darshan/darshan.h"
 #include <string.h>
 
-    /* Each chunk rounds its own times, so one moment may differ by this much between two. */
-    enum {
-        SLACK_NS = 2
-    };
-
 enum { MANY_RUNS = 256 };
 
 struct chunk {

@@ -214,6 +214,29 @@ test_expect_success 'a log without a trace says how to get one' '
     test_expect_code 1 iosonde trace log.iosonde 2>errors && grep -e --trace errors
 '
 
+# bytes_read SUBCOMMAND...: from log.iosonde, which is not mapped either
+bytes_read() {
+    strace -f -o calls -P log.iosonde -e trace=read,pread64,readv,preadv,preadv2,mmap \
+        iosonde "$@" log.iosonde >/dev/null && ! grep mmap calls >&2 &&
+        awk '$NF ~ /^[0-9]+$/ { sum += $NF } END { print sum }' calls
+}
+
+only_trace_reads_it() {
+    local size
+    size=$(wc -c <log.iosonde) && test "$(bytes_read trace)" -ge $((size * 9 / 10)) &&
+        test "$(bytes_read summary)" -lt $((size / 10)) &&
+        test "$(bytes_read summary --json)" -lt $((size / 10)) &&
+        test "$(bytes_read parse --total)" -lt $((size / 10))
+}
+
+test_expect_success STRACE,UNSANITIZED 'summary and parse do not read the trace, even to join pieces' '
+    iosonde run --trace -o log.iosonde -- dd if=/dev/urandom of=data bs=1 count=400000 status=none &&
+    only_trace_reads_it &&
+    mkdir log.iosonde.pieces && test_when_finished "rm -r log.iosonde.pieces" &&
+    iosonde run --trace -o piece.iosonde -- wc data && mv piece.iosonde log.iosonde.pieces &&
+    only_trace_reads_it
+'
+
 for mpi in "${MPIS[@]}"; do
     export IOSONDE_TRACE=1 IOSONDE_LOG_FILE=$HERE/log.iosonde
 

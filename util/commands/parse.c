@@ -24,18 +24,17 @@ struct parser {
     struct spread over_ranks[LAYER_COUNT + 1];
 };
 
-static void print_number(void *context, const struct iosonde_counter *value)
+ALWAYS_INLINE void print_number(void *context, const struct iosonde_counter *value)
 {
     struct parser *parser = context;
     const struct buffer *before = &parser->before, *after = &parser->after;
-    char *out = needed(buffer_reserve(&printed, before->size + value->name_size +
-                                                    value->number_size + after->size + 8));
-    out = mempcpy(out, before->data + parser->skipped, before->size - parser->skipped);
-    out = mempcpy(out, value->name, value->name_size);
+    char *out = print_room(before->size + value->name_size + value->number_size + after->size + 8);
+    out = put_bytes(out, before->data + parser->skipped, before->size - parser->skipped);
+    out = put_bytes(out, value->name, value->name_size);
     for (const char *between = parser->between; *between; between++)
         *out++ = *between;
-    out = mempcpy(out, value->number, value->number_size);
-    buffer_commit(&printed, mempcpy(out, after->data, after->size));
+    out = put_bytes(out, value->number, value->number_size);
+    buffer_commit(&printed, put_bytes(out, after->data, after->size));
     parser->skipped = 0;
 }
 
@@ -59,8 +58,8 @@ static void start_lines(struct parser *parser, const char *before, const char *b
                         const char *after)
 {
     parser->before.size = parser->after.size = 0;
-    buffer_printf(&parser->before, "%s", before);
-    buffer_printf(&parser->after, "%s", after);
+    buffer_append_text(&parser->before, before);
+    buffer_append_text(&parser->after, after);
     parser->between = between;
 }
 

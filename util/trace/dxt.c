@@ -1,10 +1,10 @@
 /* The text of darshan-dxt-parser: by module, rank and file, the writes and then the reads.
  *
  * A first pass over a rank counts them, which gives each its line. A second puts them in that
- * order, through a temporary file if they are many. */
+ * order. If they are many, each goes to its batch's place in a temporary file, and finds its line
+ * when the batch is read back. */
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "common/hash.h"
 #include "common/index.h"
@@ -15,11 +15,17 @@
 #include "util/print.h"
 #include "util/trace/formats.h"
 
-enum { BATCH = 1 << 18, DECIMALS = 4 };
+enum { BATCH = 1 << 18, STEP = 512, DECIMALS = 4 };
 
 struct segment {
     uint64_t line; /* among the rank's */
     uint64_t offset, bytes, start_ns, end_ns;
+};
+
+/* The segments of one batch that are on their way to the temporary file. */
+struct outbox {
+    size_t waiting, stored;
+    struct segment segments[STEP];
 };
 
 struct group {
@@ -33,22 +39,25 @@ struct sorter {
     struct log_reader *reader;
     enum layer layer;
     int32_t rank;
-    struct buffer groups, texts, batch;
+    struct buffer groups, texts, batch, outboxes;
     struct index index;
     uint64_t lines;
-    size_t taken; /* of the batch, while printing */
     int overflow; /* the temporary file, or -1 */
     bool has_title;
+    unsigned layers_seen;
 };
 
-static const struct event *next_transfer(const struct sorter *sorter)
+static const struct event *next_transfer(struct sorter *sorter)
 {
-    const struct event *event;
-    while ((event = stream_next(sorter->stream)) &&
-           (event->function->layer != sorter->layer || event->file->flags & RECORD_SYSTEM ||
-            (event->movement != MOVED_READ && event->movement != MOVED_WRITTEN)))
-        continue;
-    return event;
+    for (const struct event *event; (event = stream_next(sorter->stream));) {
+        if (event->file->flags & RECORD_SYSTEM ||
+            (event->movement != MOVED_READ && event->movement != MOVED_WRITTEN))
+            continue;
+        sorter->layers_seen |= BIT(event->function->layer);
+        if (event->function->layer == sorter->layer)
+            return event;
+    }
+    return NULL;
 }
 
 static size_t keep_text(struct sorter *sorter, const char *text)
@@ -58,7 +67,7 @@ static size_t keep_text(struct sorter *sorter, const char *text)
     return at;
 }
 
-static struct group *group_of(struct sorter *sorter, const struct event *event)
+static struct group *find_group(struct sorter *sorter, const struct event *event)
 {
     const char *name = event_file_name(event);
     uint64_t id = hash_bytes(name, event->file->name_size);
@@ -79,10 +88,18 @@ static struct group *group_of(struct sorter *sorter, const struct event *event)
     return group;
 }
 
+static struct group *group_of(struct sorter *sorter, const struct event *event)
+{
+    if (!event->file->note) {
+        const struct group *group = find_group(sorter, event);
+        event->file->note = 1 + (uint32_t)(group - (struct group *)sorter->groups.data);
+    }
+    return (struct group *)sorter->groups.data + event->file->note - 1;
+}
+
 static void count_lines(struct sorter *sorter)
 {
-    sorter->groups.size = sorter->texts.size = sorter->batch.size = sorter->lines = sorter->taken =
-        0;
+    sorter->groups.size = sorter->texts.size = sorter->lines = 0;
     index_clear(&sorter->index);
     stream_restart(sorter->stream, sorter->rank);
     for (const struct event *event; (event = next_transfer(sorter));)
@@ -101,66 +118,75 @@ static bool fail_with_file(long result)
     return false;
 }
 
-static int by_line(const void *first, const void *second)
+static bool empty_outbox(struct sorter *sorter, size_t batch)
 {
-    const struct segment *a = first, *b = second;
-    return (a->line > b->line) - (a->line < b->line);
-}
-
-static bool store_batch(struct sorter *sorter)
-{
-    struct segment *segments = (struct segment *)sorter->batch.data;
-    size_t count = sorter->batch.size / sizeof *segments;
+    struct outbox *outbox = (struct outbox *)sorter->outboxes.data + batch;
     if (sorter->overflow < 0)
         sorter->overflow = sys_open_temporary();
-    int result = sorter->overflow < 0 ? sorter->overflow : 0;
-    size_t sorted = 1;
-    while (sorted < count && segments[sorted - 1].line < segments[sorted].line)
-        sorted++;
-    if (sorted < count)
-        qsort(segments, count, sizeof *segments, by_line);
-    for (size_t first = 0, end = 0; !result && first < count; first = end) {
-        while (end < count && segments[end].line - segments[first].line == end - first)
-            end++;
-        result = sys_write_at(sorter->overflow, segments + first, (end - first) * sizeof *segments,
-                              segments[first].line * sizeof *segments);
-    }
-    sorter->batch.size = 0;
+    if (sorter->overflow < 0)
+        return fail_with_file(sorter->overflow);
+    int result =
+        sys_write_at(sorter->overflow, outbox->segments, outbox->waiting * sizeof(struct segment),
+                     (batch * BATCH + outbox->stored) * sizeof(struct segment));
+    outbox->stored += outbox->waiting;
+    outbox->waiting = 0;
     return !result || fail_with_file(result);
+}
+
+/* The first batch stays in memory. */
+static bool place_segment(struct sorter *sorter, const struct segment *segment)
+{
+    if (segment->line >= sorter->lines) /* the log has changed under us */
+        return fail_with_file(-ESTALE);
+    if (segment->line < BATCH) {
+        ((struct segment *)sorter->batch.data)[segment->line] = *segment;
+        return true;
+    }
+    struct outbox *outbox = (struct outbox *)sorter->outboxes.data + segment->line / BATCH;
+    outbox->segments[outbox->waiting++] = *segment;
+    return outbox->waiting < STEP || empty_outbox(sorter, segment->line / BATCH);
 }
 
 static bool place_segments(struct sorter *sorter)
 {
-    bool fits = sorter->lines <= BATCH;
-    struct segment *all = fits ? array_add(&sorter->batch, sorter->lines * sizeof *all) : NULL;
+    size_t batches = (sorter->lines + BATCH - 1) / BATCH;
+    sorter->batch.size = sorter->outboxes.size = 0;
+    array_add(&sorter->batch, min_u64(sorter->lines, BATCH) * sizeof(struct segment));
+    if (batches > 1)
+        array_add(&sorter->outboxes, batches * sizeof(struct outbox));
     stream_restart(sorter->stream, sorter->rank);
     for (const struct event *event; (event = next_transfer(sorter));) {
         uint64_t line = group_of(sorter, event)->next_line[event->movement - MOVED_READ]++;
-        if (line >= sorter->lines) /* the log has changed under us */
-            return fail_with_file(-ESTALE);
-        *(fits ? &all[line] : (struct segment *)array_add(&sorter->batch, sizeof *all)) =
-            (struct segment){line, event->offset, event->bytes, event->start_ns, event->end_ns};
-        if (!fits && sorter->batch.size == BATCH * sizeof *all && !store_batch(sorter))
+        if (!place_segment(sorter, &(struct segment){line, event->offset, event->bytes,
+                                                     event->start_ns, event->end_ns}))
             return false;
     }
-    return fits || store_batch(sorter);
+    for (size_t batch = 1; batch < batches; batch++)
+        if (!empty_outbox(sorter, batch))
+            return false;
+    return true;
+}
+
+static bool load_batch(struct sorter *sorter, uint64_t first_line)
+{
+    struct segment segments[STEP];
+    uint64_t end = min_u64(first_line + BATCH, sorter->lines);
+    for (uint64_t line = first_line; line < end; line += STEP) {
+        size_t count = min_u64(STEP, end - line), size = count * sizeof *segments;
+        long got = sys_read_at(sorter->overflow, segments, size, line * sizeof *segments);
+        if (got != (long)size)
+            return fail_with_file(got < 0 ? got : -EIO);
+        for (size_t i = 0; i < count; i++)
+            ((struct segment *)sorter->batch.data)[segments[i].line % BATCH] = segments[i];
+    }
+    return true;
 }
 
 static const struct segment *take_segment(struct sorter *sorter, uint64_t line)
 {
-    if (sorter->taken == sorter->batch.size) {
-        size_t size = min_u64(BATCH, sorter->lines - line) * sizeof(struct segment);
-        long got =
-            sys_read_at(sorter->overflow, sorter->batch.data, size, line * sizeof(struct segment));
-        if (got != (long)size) {
-            fail_with_file(got < 0 ? got : -EIO);
-            return NULL;
-        }
-        sorter->batch.size = size;
-        sorter->taken = 0;
-    }
-    sorter->taken += sizeof(struct segment);
-    return (const struct segment *)(sorter->batch.data + sorter->taken) - 1;
+    if (line && line % BATCH == 0 && !load_batch(sorter, line))
+        return NULL;
+    return (const struct segment *)sorter->batch.data + line % BATCH;
 }
 
 static void print_field(const char *label, const char *text, size_t size)
@@ -191,15 +217,15 @@ static void print_segment(const struct sorter *sorter, enum direction way, uint6
                           const struct segment *segment)
 {
     bool is_posix = sorter->layer == LAYER_POSIX;
-    char *at = stpcpy(needed(buffer_reserve(&printed, 256)), is_posix ? " X_POSIX" : " X_MPIIO");
-    at = stpcpy(right_aligned(at, put_signed(at, sorter->rank), 8),
-                way == WRITING ? "  write" : "   read");
+    char *at = mempcpy(print_room(256), is_posix ? " X_POSIX" : " X_MPIIO", 8);
+    at = mempcpy(right_aligned(at, put_signed(at, sorter->rank), 8),
+                 way == WRITING ? "  write" : "   read", 7);
     at = right_aligned(at, put_unsigned(at, number), 9);
     at = right_aligned(at, put_signed(at, (int64_t)segment->offset), 16);
     at = right_aligned(at, put_unsigned(at, segment->bytes), 16);
     at = right_aligned(at, put_seconds(at, segment->start_ns, DECIMALS), 12);
     at = right_aligned(at, put_seconds(at, segment->end_ns, DECIMALS), 12);
-    buffer_commit(&printed, stpcpy(at, is_posix ? "   \n" : "\n"));
+    buffer_commit(&printed, is_posix ? PUT(at, "   \n") : PUT(at, "\n"));
     print_pause();
 }
 
@@ -236,10 +262,13 @@ static bool print_rank(struct sorter *sorter)
 bool trace_print_dxt(const struct trace_output *output)
 {
     static const enum layer modules[] = {LAYER_POSIX, LAYER_MPIIO};
-    struct sorter sorter = {.stream = output->stream, .reader = output->reader, .overflow = -1};
+    struct sorter sorter = {.stream = output->stream,
+                            .reader = output->reader,
+                            .overflow = -1,
+                            .layers_seen = BIT(LAYER_POSIX)};
     bool is_whole = true;
     print_job_comments(output->job);
-    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+    for (size_t i = 0; i < COUNT_OF(modules) && sorter.layers_seen & BIT(modules[i]); i++) {
         sorter.layer = modules[i];
         sorter.has_title = false;
         for (sorter.rank = -1; is_whole && (sorter.rank = stream_rank_after(
@@ -250,6 +279,7 @@ bool trace_print_dxt(const struct trace_output *output)
     buffer_free(&sorter.groups);
     buffer_free(&sorter.texts);
     buffer_free(&sorter.batch);
+    buffer_free(&sorter.outboxes);
     index_free(&sorter.index);
     return is_whole;
 }
