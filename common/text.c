@@ -6,6 +6,14 @@ bool text_ends_with(const char *text, const char *suffix)
     return size >= suffix_size && !strcmp(text + size - suffix_size, suffix);
 }
 
+bool text_is_among(const char *word, size_t size, const char *list)
+{
+    for (const char *end; (end = strchr(++list, '|')); list = end)
+        if ((size_t)(end - list) == size && !memcmp(list, word, size))
+            return true;
+    return false;
+}
+
 char *text_trim(char *text)
 {
     static const char blanks[] = " \t\r\n\f\v";

@@ -15,6 +15,9 @@ static inline bool text_starts_with(const char *text, const char *prefix)
 
 bool text_ends_with(const char *text, const char *suffix);
 
+/* Whether the word is one of those in `list`, which has a `|` before and after each. */
+bool text_is_among(const char *word, size_t size, const char *list);
+
 /* Cuts white space from both ends, in place. */
 char *text_trim(char *text);
 

@@ -6,4 +6,7 @@
 /* A process that is given an id, but not its name, records it as "<id DECIMAL>". */
 #define FOREIGN_ID_PREFIX "<id "
 
+/* NetCDF-4 puts this before the name of a dataset, where a dimension has the variable's name. */
+#define NETCDF_DATASET_MARK "_nc4_non_coord_"
+
 #endif

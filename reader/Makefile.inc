@@ -44,6 +44,7 @@ reader_libreader_a_SOURCES = \
 	reader/darshan/region.h \
 	reader/darshan/rows.c \
 	reader/darshan/translate.c \
+	reader/event_filter.h \
 	reader/event_names.c \
 	reader/event_names.h \
 	reader/filter.c \

@@ -6,6 +6,7 @@
 #include "common/log/record.h"
 #include "common/ranges.h"
 #include "common/settings/settings.h"
+#include "common/text.h"
 #include "reader/spelling.h"
 
 static bool add_layer(struct filter *filter, const char *value, struct error *error)
@@ -161,4 +162,31 @@ bool filter_takes_file(const struct filter *filter, const char *name, unsigned f
 bool filter_takes_function(const struct filter *filter, const char *name)
 {
     return patterns_take(&filter->functions, name);
+}
+
+static void add_option(struct buffer *out, const char *name, const char *value)
+{
+    buffer_printf(out, " --%s ", name);
+    text_append_shell_word(out, value);
+}
+
+static void add_options(struct buffer *out, const char *name, const struct buffer *values)
+{
+    for (size_t at = 0; at < values->size; at += strlen(values->data + at) + 1)
+        add_option(out, name, values->data + at);
+}
+
+void filter_describe_records(const struct filter *filter, struct buffer *out)
+{
+    char list[LAYER_LIST_SIZE];
+    if (filter->layers)
+        add_option(out, "layer", layers_list(filter->layers, list));
+    if (filter->ranks.size)
+        add_option(out, "rank", filter->ranks.data);
+    add_options(out, "file", &filter->files);
+}
+
+void filter_describe_functions(const struct filter *filter, struct buffer *out)
+{
+    add_options(out, "function", &filter->functions);
 }

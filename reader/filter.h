@@ -17,6 +17,10 @@ struct filter {
 bool filter_add(struct filter *filter, const char *name, const char *value, struct error *error);
 void filter_free(struct filter *filter);
 
+/* These append options that would set the filter again, with a space before each. */
+void filter_describe_records(const struct filter *filter, struct buffer *out);
+void filter_describe_functions(const struct filter *filter, struct buffer *out);
+
 static inline bool filter_is_set(const struct filter *filter)
 {
     return filter->layers || filter->ranks.size || filter->files.size;

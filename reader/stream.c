@@ -1,9 +1,10 @@
 #include "reader/stream.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "reader/darshan/darshan.h"
-#include <string.h>
+#include "reader/event_filter.h"
 
 enum { MANY_RUNS = 256 };
 
@@ -77,10 +78,7 @@ static void list_chunks(struct stream *stream, size_t part_at)
     struct log_reader *reader = open_part(stream, part_at);
     while (reader && log_reader_next_chunk(reader)) {
         const struct chunk_header *header = &reader->chunk;
-        if (header->kind == CHUNK_EVENTS &&
-            filter_takes_ranks(stream->filter, header->lowest_rank, header->lowest_rank) &&
-            filter_takes_span(stream->filter, into_job(stream, header->earliest_ns),
-                              into_job(stream, header->latest_ns)))
+        if (chunk_passes(header, stream->filter, stream->job_start_ns))
             buffer_append(&stream->chunks,
                           &(struct chunk){header->earliest_ns, header->latest_ns,
                                           reader->chunk_offset, part_at, header->lowest_rank},
@@ -264,31 +262,11 @@ static void push(struct stream *stream, struct run *run)
     slots[at] = moving;
 }
 
-static int8_t verdict(bool passes)
-{
-    return passes ? 1 : -1;
-}
-
-static bool passes(const struct stream *stream, const struct event *event)
-{
-    const struct filter *filter = stream->filter;
-    struct traced_function *function = event->function;
-    if (!function->mark)
-        function->mark = verdict(filter_takes_layer(filter, function->layer) &&
-                                 filter_takes_function(filter, function->name));
-    if (!event->file->mark)
-        event->file->mark =
-            verdict(filter_takes_file(filter, event_file_name(event), event->file->flags));
-    return function->mark > 0 && event->file->mark > 0 &&
-           filter_takes_span(filter, into_job(stream, event->start_ns),
-                             into_job(stream, event->end_ns));
-}
-
 /* False, and the run is idle, if it has no more events. */
 static bool advance(struct stream *stream, struct run *run)
 {
     while (trace_decoder_next(&run->decoder))
-        if (passes(stream, &run->decoder.event))
+        if (event_passes(&run->decoder.event, stream->filter, stream->job_start_ns))
             return true;
     struct log_reader *reader = run->decoder.failed ? open_part(stream, run->chunk->part_at) : NULL;
     if (reader && log_reader_seek(reader, run->chunk->offset))

@@ -43,12 +43,10 @@ static uint32_t copy_table(struct thread *thread, struct name_table *table)
     struct spool_table *copy = lane_allocate(thread, room, FOR_TOTALS);
     if (!copy)
         return 0;
-    char *at = copy->bytes;
+    copy->count = copy->size = 0;
     for (const struct named_value *named = table->values; named != table->values + table->count;
          named++)
-        at = stpcpy(varint_put(varint_put(at, named->mask), named->value), named->name) + 1;
-    copy->count = (uint32_t)table->count;
-    copy->size = (uint32_t)(at - copy->bytes);
+        spool_table_add(copy, named->mask, named->value, named->name);
     return remember(thread, &table->known, copy);
 }
 

@@ -14,6 +14,7 @@ UNIT_TESTS += test/unit/varint.unit
 SCRIPT_TESTS =
 SCRIPT_TESTS += test/logs.t
 SCRIPT_TESTS += test/merge.t
+SCRIPT_TESTS += test/convert.t
 SCRIPT_TESTS += test/page.t
 SCRIPT_TESTS += test/reports.t
 SCRIPT_TESTS += test/findings.t

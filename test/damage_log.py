@@ -2,15 +2,13 @@
 
 import json
 import random
-import struct
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 
 sys.dont_write_bytecode = True
 
-from read_log import CHUNK_HEADER, END, chunks  # noqa: E402
+from read_log import END, assembled, chunks  # noqa: E402
 
 COPY = Path("copy.iosonde")
 READERS = [["parse"], ["parse", "--total", "--format=json"], ["summary"], ["summary", "--json"]]
@@ -30,18 +28,6 @@ def damaged(data):
             b"",
         ]
     )
-
-
-def assembled(header, parts):
-    """A log with sound checksums, whatever its chunks hold."""
-    log = header
-    for kind, contents in [*parts, (END, None)]:
-        payload = struct.pack("<Q", len(log)) if kind == END else contents
-        sizes = len(payload), len(payload)
-        fields = b"\x89CHK", kind, 0, *sizes, -1, 2**31 - 1, 0, 0, zlib.crc32(payload), 0
-        start = CHUNK_HEADER.pack(*fields)[:-4]
-        log += start + struct.pack("<I", zlib.crc32(start)) + payload
-    return log
 
 
 def read(data, reader):

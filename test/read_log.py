@@ -64,6 +64,18 @@ def chunks(data):
     assert kind == END and contents == struct.pack("<Q", offset - 48 - size)
 
 
+def assembled(header, parts):
+    """A log with sound checksums, whatever its chunks hold."""
+    log = header
+    for kind, contents in [*parts, (END, None)]:
+        payload = struct.pack("<Q", len(log)) if kind == END else contents
+        sizes = len(payload), len(payload)
+        fields = b"\x89CHK", kind, 0, *sizes, -1, 2**31 - 1, 0, 0, zlib.crc32(payload), 0
+        start = CHUNK_HEADER.pack(*fields)[:-4]
+        log += start + struct.pack("<I", zlib.crc32(start)) + payload
+    return log
+
+
 def read_schema(text):
     modules = []
     for word, *columns in (line.split("\t") for line in text.decode().splitlines()):

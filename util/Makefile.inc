@@ -67,3 +67,19 @@ bin_iosonde_SOURCES = \
 	util/trace/notices.h \
 	util/trace/recorder.c \
 	reader/stream.h
+
+bin_iosonde_SOURCES += \
+	util/commands/convert.c \
+	util/convert/aliases.c \
+	util/convert/aliases.h \
+	util/convert/anonymize.h \
+	util/convert/anonymize_events.c \
+	util/convert/anonymize_job.c \
+	util/convert/anonymize_records.c \
+	util/convert/chunks.c \
+	util/convert/chunks.h \
+	util/convert/recoder.c \
+	util/convert/recoder.h \
+	util/conflicts/semantics.h \
+	util/keyed.c \
+	util/keyed.h

@@ -47,6 +47,19 @@ static bool parse_mem_align(struct request *request, const char *value, struct e
     return setting_table[SET_MEM_ALIGN].parse(value, &request->mem_align, error);
 }
 
+static bool parse_compress(struct request *request, const char *value, struct error *error)
+{
+    return setting_table[SET_COMPRESS].parse(value, &request->codec, error);
+}
+
+static bool parse_semantics(struct request *request, const char *value, struct error *error)
+{
+    for (request->semantics = 0; request->semantics < SEMANTICS_COUNT; request->semantics++)
+        if (!strcasecmp(semantics_name(request->semantics), value))
+            return true;
+    return error_set(error, "use commit, session or none");
+}
+
 static bool parse_to(struct request *request, const char *value, struct error *error)
 {
     if (!request->command->converts || !isalpha((unsigned char)*value))
@@ -68,6 +81,11 @@ static const struct {
     [OPTION_JSON] = {"json", 0, NULL, NULL, "print JSON"},
     [OPTION_MEM_ALIGN] = {"mem-align", 0, "N", parse_mem_align,
                           "count buffers as unaligned against N bytes, not the job's setting"},
+    [OPTION_COMPRESS] = {"compress", 0, "CODEC", parse_compress, "zlib or bzip2"},
+    [OPTION_ANONYMIZE] = {"anonymize", 0, NULL, NULL,
+                          "replace paths, names, users, hosts and other text, for good"},
+    [OPTION_SEMANTICS] = {"semantics", 0, "MODEL", parse_semantics,
+                          "what orders two accesses: commit (the default), session or none"},
     [OPTION_LAYER] = {"layer", 0, "LIST", NULL, "only these layers, such as posix,mpiio"},
     [OPTION_RANK] = {"rank", 0, "LIST", NULL,
                      "only these ranks, such as 0-3,7; -1 is the records that ranks share"},

@@ -3,6 +3,7 @@
 #ifndef IOSONDE_COMMAND_H
 #define IOSONDE_COMMAND_H
 
+#include "util/conflicts/semantics.h"
 #include "util/jobs/selection.h"
 #include "util/opening.h"
 
@@ -14,6 +15,9 @@ enum option_id {
     OPTION_TOTAL,
     OPTION_JSON,
     OPTION_MEM_ALIGN,
+    OPTION_COMPRESS,
+    OPTION_ANONYMIZE,
+    OPTION_SEMANTICS,
     OPTION_LAYER,
     OPTION_RANK,
     OPTION_FILE,
@@ -42,7 +46,8 @@ struct request {
     unsigned given; /* one bit for each option */
     const char *output, *job_id;
     unsigned format; /* an index into the command's formats */
-    uint64_t mem_align;
+    uint64_t mem_align, codec;
+    enum semantics semantics;
     struct filter filter;
     struct selection selection;
     char **operands; /* ends with NULL */
@@ -70,6 +75,7 @@ extern const struct command config_command, merge_command, parse_command, recove
     report_command, run_command, summary_command, trace_command;
 
 extern const struct command doctor_command, export_command, mklogdirs_command;
+extern const struct command conflicts_command, convert_command;
 
 extern const struct command diff_command, jobs_command;
 

@@ -65,6 +65,11 @@ void *codec_bzip2_function(const char *name)
 #endif
 }
 
+bool codec_is_available(enum codec codec)
+{
+    return codec != CODEC_BZIP2 || codec_bzip2_function("BZ2_bzBuffToBuffCompress");
+}
+
 static size_t bzip2_compress(const char *data, size_t size, char *out)
 {
     int (*pack)(char *, unsigned *, const char *, unsigned, int, int, int) =

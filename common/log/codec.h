@@ -8,6 +8,8 @@
 
 enum codec { CODEC_NONE, CODEC_ZLIB, CODEC_BZIP2 };
 
+bool codec_is_available(enum codec codec);
+
 /* Appends the compressed bytes, and returns the codec that it used. That is a plainer one if the
  * one asked for is missing, has no memory or gains nothing. `workspace` is kept between calls. */
 enum codec codec_compress(enum codec codec, const char *data, size_t size, struct buffer *out,

@@ -3,6 +3,9 @@
 #ifndef IOSONDE_TRACE_BLOCK_H
 #define IOSONDE_TRACE_BLOCK_H
 
+#include <string.h>
+
+#include "common/log/varint.h"
 #include "common/trace/kinds.h"
 
 struct spool_signature {
@@ -19,6 +22,15 @@ struct spool_table {
     uint32_t count, size;
     char bytes[];
 };
+
+/* The table must have room for two varints and the name. */
+static inline void spool_table_add(struct spool_table *table, uint64_t mask, uint64_t value,
+                                   const char *name)
+{
+    char *end = stpcpy(varint_put(varint_put(table->bytes + table->size, mask), value), name) + 1;
+    table->size = (uint32_t)(end - table->bytes);
+    table->count++;
+}
 
 /* The value of a text or list is its size, and its payload follows the values, padded to words. */
 struct raw_event {

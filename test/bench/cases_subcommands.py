@@ -38,6 +38,8 @@ COMMANDS = [
     "diff LOG LOG",
     "jobs LOG",
     "merge -o OUT LOG",
+    *(f"convert {how} -o OUT LOG" for how in ("--compress=bzip2", "--layer=posix", "--anonymize")),
+    "conflicts LOG",
     "config LOG",
 ]
 

@@ -116,7 +116,7 @@ static void pair_runs(struct messages *messages, struct run_of_ends sends,
 {
     const uint64_t *figure = job->figures.value;
     if (sends.total != receives.total || figure[JOB_DROPPED_EVENTS] ||
-        figure[JOB_OVERWRITTEN_EVENTS]) {
+        figure[JOB_OVERWRITTEN_EVENTS] || figure[JOB_CUT] & CUT_ONLY_EVENTS) {
         messages->uncertain += (uint64_t)(sends.end - sends.at);
         return;
     }

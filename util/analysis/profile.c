@@ -4,6 +4,7 @@
 
 #include "common/hash.h"
 #include "common/text.h"
+#include "common/user_names.h"
 #include "util/print.h"
 
 const struct measure_info measure_table[MEASURES] = {
@@ -110,7 +111,7 @@ static void add_to_variable(struct profile *profile, const struct item *item,
 
 const char *variable_name_in_netcdf(const char *name, char *room)
 {
-    static const char mark[] = "_nc4_non_coord_"; /* where a dimension has the variable's name */
+    static const char mark[] = NETCDF_DATASET_MARK;
     const char *slash = strrchr(name, '/');
     if (!slash || slash == name || strlen(name) > MAX_NAME_SIZE)
         return name;

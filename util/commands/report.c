@@ -71,27 +71,14 @@ static void print_details(struct input *input, const struct filter *filter,
     buffer_free(&details.rows.ranks);
 }
 
-static void add_option(struct buffer *options, const char *name, const char *value)
-{
-    buffer_printf(options, " --%s ", name);
-    text_append_shell_word(options, value);
-}
-
 /* The filters as a user would give them again, without those of time. */
 static void print_filters(const struct filter *filter)
 {
-    char list[LAYER_LIST_SIZE];
     struct buffer options = {0};
-    if (filter->layers)
-        add_option(&options, "layer", layers_list(filter->layers, list));
-    if (filter->ranks.size)
-        add_option(&options, "rank", filter->ranks.data);
-    for (size_t at = 0; at < filter->files.size; at += strlen(filter->files.data + at) + 1)
-        add_option(&options, "file", filter->files.data + at);
+    filter_describe_records(filter, &options);
     json_text("filters", buffer_text(&options));
     options.size = 0;
-    for (size_t at = 0; at < filter->functions.size; at += strlen(filter->functions.data + at) + 1)
-        add_option(&options, "function", filter->functions.data + at);
+    filter_describe_functions(filter, &options);
     json_text("trace_filters", buffer_text(&options));
     buffer_free(&options);
 }
@@ -104,7 +91,9 @@ static void print_source(const struct input *input, const struct filter *filter)
     json_text("log", buffer_text(&word));
     json_count("is_traced", input->reader->job.figures.value[JOB_TRACE_TICK] != 0);
     json_count("is_damaged", input->has_damaged_part || input->reader->damaged);
-    json_count("has_whole_ranks", !filter->layers && !filter->files.size);
+    json_count("has_whole_ranks",
+               !filter->layers && !filter->files.size &&
+                   !(input->reader->job.figures.value[JOB_CUT] & (CUT_BY_LAYER | CUT_BY_FILE)));
     print_filters(filter);
     json_close('}');
     buffer_free(&word);
