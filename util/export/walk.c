@@ -115,12 +115,12 @@ static bool is_over(const struct slice *slice, const struct event *event)
            (slice->depth >= event->depth || slice->end_ns + SLACK_NS < event->end_ns);
 }
 
-/* Darshan's events have no depth, but one layer's may be inside another's. */
+/* Time decides, since a library's callback keeps the depth. Darshan's events have no thread, and
+ * there only another layer's can be inside. */
 static bool can_hold(const struct slice *slice, const struct event *event)
 {
     return event->end_ns <= slice->end_ns + SLACK_NS &&
-           (slice->depth < event->depth || slice->layer == LAYER_USER ||
-            slice->layer != event->function->layer);
+           (event->thread || slice->layer != event->function->layer);
 }
 
 static bool make_room(struct walk *walk, struct lane *lane, const struct event *event)

@@ -1,6 +1,6 @@
 /* A descriptor or stream has a handle from its open to its close. In the other layers a trace does
- * not tell two opens of a file apart, so they share one. A file whose open is not in the export has
- * a handle that was there from the start. */
+ * not tell two opens of a file apart, so calls go to the newest. A file whose open is not in the
+ * export has a handle that was there from the start. */
 #include "util/export/otf2/files.h"
 
 #include <fnmatch.h>
@@ -12,7 +12,7 @@
 #define ANY_DESCRIPTOR UINT64_MAX
 #define PRE_CREATED (UINT64_MAX - 1)
 
-/* With ANY_DESCRIPTOR, the file's newest one. */
+/* With ANY_DESCRIPTOR, the file's newest one. Layers without descriptors count their opens. */
 struct handle {
     struct handle_key {
         uint64_t descriptor;
@@ -206,31 +206,30 @@ static struct open_flags flags_of(const struct event *event, enum file_action ac
     return flags;
 }
 
-/* False if the open only shares an earlier one's handle. */
-static bool open_handle(struct file_records *files, struct file_call *call, struct handle_key key,
+static void open_handle(struct file_records *files, struct file_call *call, struct handle_key key,
                         const struct event *event, OTF2_IoHandleRef parent)
 {
     struct handle *newest = handle_at(files, key, ANY_DESCRIPTOR);
-    if (key.layer > LAYER_STDIO && newest->opens++)
-        return false;
-    call->handle = define_handle(files, key, OTF2_IO_HANDLE_FLAG_NONE, parent);
-    *newest = (struct handle){newest->key, call->handle, 1};
-    if (key.layer <= LAYER_STDIO) {
-        struct handle *own = handle_at(files, key, event_value(event, 0));
-        *own = (struct handle){own->key, call->handle, 1};
-    }
-    return true;
+    bool has_descriptor = key.layer <= LAYER_STDIO;
+    newest->id = call->handle = define_handle(files, key, OTF2_IO_HANDLE_FLAG_NONE, parent);
+    newest->opens = has_descriptor ? 1 : newest->opens + 1;
+    struct handle *own =
+        handle_at(files, key, has_descriptor ? event_value(event, 0) : newest->opens);
+    *own = (struct handle){own->key, call->handle, 1};
 }
 
+/* False if its open is not in the export. */
 static bool close_handle(struct file_records *files, struct file_call *call, struct handle_key key)
 {
     struct handle *handle = keyed_find(&files->handles, &key);
-    if (!handle || !handle->opens || --handle->opens)
+    if (!handle || !handle->opens)
         return false;
     call->handle = handle->id;
+    uint32_t left = --handle->opens;
+    OTF2_IoHandleRef earlier = left ? handle_at(files, key, left)->id : call->handle;
     handle = handle_at(files, key, ANY_DESCRIPTOR);
     if (handle->id == call->handle)
-        handle->opens = 0;
+        *handle = (struct handle){handle->key, earlier, left};
     return true;
 }
 
@@ -284,14 +283,17 @@ static bool prepare(struct file_records *files, struct file_call *call,
     case FILE_OPEN:
     case FILE_CREATE:
         call->open = flags_of(event, call->action);
-        return open_handle(files, call, key, event,
-                           is_in_open ? caller->handle : OTF2_UNDEFINED_IO_HANDLE);
+        open_handle(files, call, key, event,
+                    is_in_open ? caller->handle : OTF2_UNDEFINED_IO_HANDLE);
+        return true;
     case FILE_CLOSE:
         return close_handle(files, call, key);
     case FILE_DUPLICATE:
         call->original = handle_of(files, key);
-        return key.descriptor != event_value(event, 0) &&
-               open_handle(files, call, key, event, OTF2_UNDEFINED_IO_HANDLE);
+        if (key.descriptor == event_value(event, 0))
+            return false;
+        open_handle(files, call, key, event, OTF2_UNDEFINED_IO_HANDLE);
+        return true;
     case FILE_DELETE:
         call->deletion.paradigm = paradigm_of(files, key.layer);
         call->deletion.file = key.file;
