@@ -85,15 +85,15 @@ def count_flows(events, slices):
         call, place = event["args"]["call"], (event["pid"], event["tid"])
         received = call.get("received", 0)
         sent = event["args"].get("bytes", 0) - received
-        sizes["s", *place, event["ts"]].add((event["pid"], call.get("to"), sent))
+        sizes["s", place, event["ts"]].add((event["pid"], call.get("to"), sent))
         for moment in (event["end"] - 1, event["end"]):
-            sizes["f", *place, moment].add((call.get("from"), event["pid"], received))
+            sizes["f", place, moment].add((call.get("from"), event["pid"], received))
     flows = defaultdict(dict)
     for event in events:
         if event["ph"] in "sf":
             assert event["ph"] not in flows[event["id"]]
             flows[event["id"]][event["ph"]] = sizes[
-                event["ph"], event["pid"], event["tid"], event["ts"]
+                event["ph"], (event["pid"], event["tid"]), event["ts"]
             ]
     assert all(ends["s"] & ends["f"] for ends in flows.values())
     return len(flows)

@@ -109,6 +109,12 @@ test_expect_success PYTHON3 'the filters apply, also if they leave nothing' '
     all_agree odd.iosonde --rank 5 && grep "no events" errors
 '
 
+iosonde export --help | grep -q -- "--to FORMAT.*darshan" && test_set_prereq DARSHAN
+test_expect_success PYTHON3,DARSHAN 'a Darshan log, in which the calls of threads overlap' '
+    iosonde export --to darshan -o threads.darshan threads.iosonde && all_agree threads.darshan &&
+    test "$(grep -c "\"name\":\"write\"" perfetto)" = 6000
+'
+
 test_expect_success 'lost events are said, in the export too' '
     IOSONDE_TRACE=last iosonde run -o last.iosonde -- ./traced plain 20000 &&
     for format in "${FORMATS[@]}"; do
@@ -177,6 +183,15 @@ test_expect_success 'a failed write is an error, and keeps the earlier file' '
     too_large --to perfetto -o kept plain.iosonde && grep earlier kept &&
     for format in "${FORMATS[@]}"; do
         too_large --to "$format" -o out plain.iosonde || return 1
+    done
+'
+
+test_expect_success MOUNT 'so is a full disk' '
+    mkdir small && record long.iosonde ./traced plain 40000 &&
+    for format in "${FORMATS[@]}"; do
+        unshare --mount sh -c "mount -t tmpfs -o size=16k none small &&
+            { iosonde export --to $format -o small/out long.iosonde; echo \$?; ls -A small; }" \
+            >found 2>errors && echo 1 | test_cmp - found && grep -i "no space" errors || return 1
     done
 '
 

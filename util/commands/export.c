@@ -72,9 +72,11 @@ const struct command export_command = {
     .options = BIT(OPTION_OUTPUT) | FILTER_OPTIONS | BIT(OPTION_FUNCTION) | BIT(OPTION_FROM) |
                BIT(OPTION_TO),
     .formats = names,
-    .details = "Writes a log for another tool. perfetto is a JSON file for ui.perfetto.dev.\n"
-               "--to may be given twice: with the format, and with a time.",
+    .details =
+        "Writes a log for another tool. perfetto is a JSON file for ui.perfetto.dev. otf2,\n"
+        "for Vampir, and projections are directories, and need a job that ran with --trace.\n"
+        "--to may be given twice: with the format, and with a time.",
     .examples = "  iosonde export --to perfetto -o job.json job.iosonde\n"
-                "  iosonde export --to perfetto --from 12.5 --to 13 -o step.json job.iosonde\n",
+                "  iosonde export --to otf2 --from 12.5 --to 13 -o slow-step job.iosonde\n",
     .run = export,
 };

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/sys.h"
 #include "util/print.h"
 
 #define DRAFT_NAME ".iosonde-export-XXXXXX"
@@ -18,7 +18,7 @@
 
 static struct {
     const char *path;
-    char *target;         /* the file that `path` leads to, if there is one */
+    char *target;         /* the file that `path` leads to; kept until the command ends */
     char draft[PATH_MAX]; /* empty once there is nothing to remove */
     bool is_directory, has_made_directory;
 } destination;
@@ -35,26 +35,27 @@ void destination_give_up(const char *reason)
     exit(EXIT_FAILURE);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+/* It calls no malloc, so a signal handler may use it. */
+static void remove_tree(const char *path, const char *name, void *context)
 {
-    (void)status, (void)type, (void)place;
-    remove(path);
-    return 0;
+    (void)name;
+    if (sys_unlink(path) == -EISDIR) {
+        sys_list(path, remove_tree, context);
+        rmdir(path);
+    }
 }
 
 static void discard(void)
 {
     if (*destination.draft)
-        nftw(destination.draft, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+        remove_tree(destination.draft, NULL, NULL);
     if (destination.has_made_directory)
         rmdir(destination.path);
-    free(destination.target);
 }
 
-/* Walking a directory is not safe in a handler, so only a file's draft goes. */
 static void discard_and_die(int number)
 {
-    unlink(destination.draft);
+    discard();
     signal(number, SIG_DFL);
     raise(number);
 }
