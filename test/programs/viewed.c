@@ -50,7 +50,7 @@ static void annotate(void)
 static void overlap(void)
 {
     uint64_t id = iosonde_register("request");
-    __typeof__(iosonde_now()) starts[1000];
+    __typeof__(iosonde_now()) starts[1000] = {0};
     for (int i = 0; i < count; i++) {
         starts[i] = iosonde_now();
         write_some(&(int){2});

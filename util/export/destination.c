@@ -40,6 +40,7 @@ static void remove_tree(const char *path, const char *name, void *context)
 {
     (void)name;
     if (sys_unlink(path) == -EISDIR) {
+        /* NOLINTNEXTLINE(bugprone-signal-handler): it only makes system calls */
         sys_list(path, remove_tree, context);
         rmdir(path);
     }
