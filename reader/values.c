@@ -40,7 +40,8 @@ static void give_count(struct naming *naming, char *name_end, uint64_t count)
 
 static void give_seconds(struct naming *naming, const char *name, uint64_t ns)
 {
-    give(naming, named(naming, name), put_seconds(naming->number, ns, DECIMALS));
+    give(naming, named(naming, name),
+         put_seconds(naming->number, ns, naming->sink->is_precise ? 9 : DECIMALS));
 }
 
 static void give_real(struct naming *naming, const char *name, double real)

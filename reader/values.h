@@ -14,6 +14,7 @@ struct value_sink {
     uint64_t mem_align;
     void (*take)(void *context, const struct iosonde_counter *counter);
     void *context;
+    bool is_precise; /* times have nine decimals in place of six */
 };
 
 void values_of_counters(const struct value_sink *sink, struct counters *counters);

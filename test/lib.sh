@@ -48,10 +48,11 @@ unshare --mount mount -t tmpfs none /mnt 2>/dev/null && test_set_prereq MOUNT
 # shared library, which a static link cannot have.
 [ -n "${SANITIZER:-}" ] || test_set_prereq UNSANITIZED
 
-# compile_with_common FILE OUTPUT: builds a program that uses the build tree's common/
+# compile_with_common FILE OUTPUT: builds a program that uses the build tree's common/ and reader/
 compile_with_common() {
     "${CC:-cc}" -std=gnu11 -D_GNU_SOURCE -O1 -I"$SOURCE" -I"$BUILD" -include config.h "$1" -o "$2" \
-        ${SANITIZER:+-fsanitize=address,undefined} "$BUILD/common/libcommon.a" -lz -lm
+        ${SANITIZER:+-fsanitize=address,undefined} "$BUILD/reader/libreader.a" \
+        "$BUILD/common/libcommon.a" -lz -lm -pthread
 }
 [ ! -f "$BUILD/common/libcommon.a" ] || test_set_prereq BUILD_TREE
 

@@ -65,6 +65,8 @@ bin_iosonde_SOURCES = \
 	util/trace/lines.c \
 	util/trace/notices.c \
 	util/trace/notices.h \
+	util/trace/segments.c \
+	util/trace/segments.h \
 	util/trace/recorder.c \
 	reader/stream.h
 

@@ -157,6 +157,7 @@ void summary_print_json(const struct profile *profile, size_t most_regions)
     print_distribution("rank_busy_seconds",
                        layer_distribution(&profile->layers[LAYER_COUNT], rank_busy_time),
                        json_seconds);
+    json_seconds("summed_io_seconds", profile->time);
     if (profile->is_darshans)
         json_seconds("estimated_io_seconds", profile->findings.estimated_time);
     json_open("layers", '[');

@@ -23,6 +23,12 @@ static inline bool job_is_darshans(const struct job *job)
     return *job_fact(job, FACT_DARSHAN_FORMAT);
 }
 
+/* Whether Darshan ran out of room for that module. darshan_schema must have succeeded. */
+bool darshan_was_partial(const struct job *job, unsigned id);
+
+/* Changes the byte order of all but the magic number. */
+void darshan_header_swap(struct darshan_header *header);
+
 /* What a Darshan log says besides its records. The header is in our byte order, and numbers the
  * modules as format 3.41 does. */
 struct darshan_preamble {

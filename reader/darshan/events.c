@@ -253,7 +253,7 @@ static void nest(const struct transcoder *coder, struct segment *segment, struct
 /* A pthread_t is an address, and a thread of ours has a short number. */
 static uint32_t thread_of(uint64_t pthread)
 {
-    return (uint32_t)(pthread >> 32 ? hash_mix(pthread) >> 33 : pthread);
+    return (uint32_t)(pthread >> 32 ? hash_mix(pthread) >> 41 : pthread);
 }
 
 static struct segment segment_at(const struct transcoder *coder, const char *stored)

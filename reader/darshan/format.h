@@ -7,6 +7,9 @@
 
 #include "common/base.h"
 
+/* As the type of a file system. */
+#define DARSHAN_NO_TYPE "UNKNOWN"
+
 enum darshan_codec { DARSHAN_ZLIB, DARSHAN_BZIP2, DARSHAN_UNCOMPRESSED };
 
 /* As format 3.41 numbers them. */

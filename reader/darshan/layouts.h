@@ -54,4 +54,9 @@ static inline bool word_is_real(const struct darshan_word *word)
     return word->kind >= WORD_TIME;
 }
 
+static inline uint64_t darshan_absent_word(const struct darshan_word *word)
+{
+    return word_is_real(word) ? word_of_real(-1) : word->kind == WORD_ID ? 0 : UINT64_MAX;
+}
+
 #endif

@@ -42,7 +42,7 @@ static void swap_extent(struct darshan_extent *extent)
         (struct darshan_extent){__builtin_bswap64(extent->offset), __builtin_bswap64(extent->size)};
 }
 
-static void swap_header(struct darshan_header *header)
+void darshan_header_swap(struct darshan_header *header)
 {
     header->partial = __builtin_bswap64(header->partial);
     swap_extent(&header->names);
@@ -73,7 +73,7 @@ static size_t read_header(struct darshan_log *log, struct error *error)
     if (log->format < 41)
         widen_header(header, log->format, log->preamble.is_swapped);
     if (log->preamble.is_swapped)
-        swap_header(header);
+        darshan_header_swap(header);
     return size;
 }
 
@@ -173,6 +173,17 @@ static void describe_modules(struct darshan_log *log)
         job->figures.value[JOB_TRACE_TICK] = 100; /* DXT does not say; this shows 7 decimals */
 }
 
+bool darshan_was_partial(const struct job *job, unsigned id)
+{
+    const char *label = darshan_layout(id)->label, *list = job_fact(job, FACT_DARSHAN_PARTIAL);
+    for (size_t size; label && *list; list += size + strspn(list + size, ", ")) {
+        size = strcspn(list, ",");
+        if (size == strlen(label) && !strncmp(list, label, size))
+            return true;
+    }
+    return false;
+}
+
 static bool has_chunk(struct log_reader *reader)
 {
     struct darshan_log *log = (struct darshan_log *)reader;
@@ -202,8 +213,8 @@ static void close_log(struct log_reader *reader)
     free(log);
 }
 
-static const struct foreign_format darshan_format = {darshan_next_record, has_chunk, rewind_records,
-                                                     close_log};
+static const struct foreign_format darshan_in_disguise = {darshan_next_record, has_chunk,
+                                                          rewind_records, close_log};
 
 static bool read_preamble(struct darshan_log *log, struct error *error)
 {
@@ -235,7 +246,7 @@ static struct log_reader *adopt(int fd, const struct darshan_header *header, str
         return NULL;
     }
     SYS(SYS_fstat, fd, &status);
-    log->reader.foreign = &darshan_format;
+    log->reader.foreign = &darshan_in_disguise;
     log->reader.fd = -1;
     log->reader.size = (uint64_t)status.st_size;
     log->region.fd = fd;

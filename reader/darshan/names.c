@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "common/hash.h"
+#include "common/text.h"
 #include "reader/darshan/log.h"
 
 enum { LONGEST_NAME = 1 << 20 };
@@ -45,6 +46,9 @@ static void find_mount(const struct darshan_log *log, struct darshan_name *name)
             name->type_at = mount->type_at;
         }
     }
+    bool is_folded = name->mount_size && name->text[name->mount_size - 1] == '<';
+    if (is_folded && !strcmp(log->job_text + name->type_at, DARSHAN_NO_TYPE)) /* see our export */
+        name->mount_size = name->type_at = 0;
 }
 
 /* Each rank lists its own names. The first that is not empty counts. */
@@ -119,6 +123,7 @@ void darshan_name_record(struct darshan_log *log, struct record *record, uint64_
     record->fs_type = log->job_text + (name ? name->type_at : 0);
     record->fs_type_size = (uint8_t)strlen(record->fs_type);
     record->flags = strncmp(record->name, "<STD", strlen("<STD")) ? 0 : RECORD_NOT_A_FILE;
+    record->flags |= text_ends_with(record->name, "/<system files>") ? RECORD_SYSTEM : 0;
 }
 
 static void index_texts(struct darshan_log *log)

@@ -47,11 +47,6 @@ static size_t fixed_words(const struct darshan_record *record)
     return count + (record->module == DARSHAN_HEATMAP ? HEAT_WORDS : 0);
 }
 
-static uint64_t absent_word(const struct darshan_word *word)
-{
-    return word_is_real(word) ? word_of_real(-1) : word->kind == WORD_ID ? 0 : UINT64_MAX;
-}
-
 /* Returns the first of the dropped words, or 0. */
 static uint64_t read_words(struct darshan_log *log, const char *stored)
 {
@@ -66,8 +61,9 @@ static uint64_t read_words(struct darshan_log *log, const char *stored)
             first_dropped = darshan_word(log, stored, place);
             place += dropped.count;
         }
-        record->words[i] = layout->words[i].since <= version ? darshan_word(log, stored, place++)
-                                                             : absent_word(&layout->words[i]);
+        record->words[i] = layout->words[i].since <= version
+                               ? darshan_word(log, stored, place++)
+                               : darshan_absent_word(&layout->words[i]);
     }
     for (unsigned i = 0; record->module == DARSHAN_HEATMAP && i < HEAT_WORDS; i++)
         record->words[i] = darshan_word(log, stored, place++);

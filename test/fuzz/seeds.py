@@ -10,6 +10,7 @@ import zlib
 from pathlib import Path
 
 JOB = "seq 99 >a; dd if=a of=b bs=7 status=none; ls missing 2>c; sort a >c; read -r line <a"
+FORMATS = "3.00", "3.10", "3.21", "3.41"
 
 
 def payloads(log: bytes) -> list[bytes]:
@@ -23,6 +24,30 @@ def payloads(log: bytes) -> list[bytes]:
     return found
 
 
+def unpacked(log: bytes) -> bytes:
+    """An export to Darshan's format, without its compression and so without checksums."""
+    extents = list(struct.unpack_from("<130Q", log, 32))
+    body = zlib.decompress(log[1328 : extents[0]])
+    for place in range(0, len(extents), 2):
+        offset, size = extents[place : place + 2]
+        plain = zlib.decompress(log[offset : offset + size]) if size else b""
+        extents[place : place + 2] = 1328 + len(body), len(plain)
+        body += plain
+    return log[:16] + b"\2" + log[17:32] + struct.pack("<130Q", *extents) + log[1072:1328] + body
+
+
+def darshan_seeds(scratch: Path) -> list[bytes]:
+    """Our own export, and old versions in the other byte order."""
+    export = ["iosonde", "export", "--to", "darshan", "--file", "[ab]", "-o", "-", "log"]
+    seeds = [subprocess.check_output(export, cwd=scratch, stderr=subprocess.DEVNULL)]
+    seeds.append(unpacked(seeds[0]))
+    writer = [sys.executable, Path(__file__).parents[1] / "write_darshan.py"]
+    for kind, version in [("trace", "3.21"), *(("versions", version) for version in FORMATS)]:
+        subprocess.check_output([*writer, kind, scratch / "old", version, ">", "none"])
+        seeds.append((scratch / "old").read_bytes())
+    return seeds
+
+
 def make_seeds(scratch: Path) -> dict[str, list[bytes]]:
     environment = {**os.environ, "IOSONDE_SPOOL_DIR": str(scratch), "IOSONDE_QUIET": "1"}
     job = ["sh", "-c", JOB + '; cp ./*-$$-*.spool "spool$IOSONDE_TRACE"']
@@ -32,6 +57,7 @@ def make_seeds(scratch: Path) -> dict[str, list[bytes]]:
     log = (scratch / "log").read_bytes()
     return {
         "log": [log, *payloads(log)],
+        "darshan": darshan_seeds(scratch),
         "spool": [path.read_bytes().rstrip(b"\0") for path in scratch.glob("spool*")],
         "settings": [subprocess.check_output(["iosonde", "config"])],
     }

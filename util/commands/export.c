@@ -7,15 +7,17 @@
 #include "util/print.h"
 #include "util/trace/notices.h"
 
-enum format { PERFETTO, OTF2, PROJECTIONS, FORMATS };
+enum format { DARSHAN, PERFETTO, OTF2, PROJECTIONS, FORMATS };
 
 static const char *const names[FORMATS + 1] = {
+    [DARSHAN] = "darshan",
     [PERFETTO] = "perfetto",
     [OTF2] = "otf2",
     [PROJECTIONS] = "projections",
 };
 
 static const struct export_format *const formats[FORMATS] = {
+    [DARSHAN] = &darshan_format,
     [PERFETTO] = &perfetto_format,
     [OTF2] = &otf2_format,
     [PROJECTIONS] = &projections_format,
@@ -75,6 +77,7 @@ const struct command export_command = {
     .details =
         "Writes a log for another tool. perfetto is a JSON file for ui.perfetto.dev. otf2,\n"
         "for Vampir, and projections are directories, and need a job that ran with --trace.\n"
+        "darshan is a log for Darshan's tools and PyDarshan.\n"
         "--to may be given twice: with the format, and with a time.",
     .examples = "  iosonde export --to perfetto -o job.json job.iosonde\n"
                 "  iosonde export --to otf2 --from 12.5 --to 13 -o slow-step job.iosonde\n",

@@ -1,5 +1,6 @@
 /* iosonde report: the job summary and the timeline, as one HTML file. */
 #include "util/command.h"
+#include "util/jobs/search.h"
 #include "util/json.h"
 #include "util/print.h"
 #include "util/progress.h"
@@ -129,6 +130,8 @@ static const char *default_path(const char *log)
     buffer_append_text(&path, basename(log));
     if (text_ends_with(log, LOG_SUFFIX))
         path.size -= strlen(LOG_SUFFIX);
+    if (text_ends_with(log, DARSHAN_SUFFIX))
+        path.size -= strlen(DARSHAN_SUFFIX);
     buffer_append_text(&path, ".html");
     return buffer_text(&path);
 }

@@ -2,6 +2,9 @@ bin_iosonde_SOURCES += \
 	util/commands/export.c \
 	util/export/bandwidth.c \
 	util/export/bandwidth.h \
+	util/export/darshan.c \
+	util/export/darshan_file.c \
+	util/export/darshan_file.h \
 	util/export/destination.c \
 	util/export/destination.h \
 	util/export/events.c \

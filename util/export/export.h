@@ -23,7 +23,7 @@ struct export_format {
     const char *why_absent; /* if this build cannot write the format */
 };
 
-extern const struct export_format otf2_format, perfetto_format, projections_format;
+extern const struct export_format darshan_format, otf2_format, perfetto_format, projections_format;
 
 #define DAMAGE_NOTICE "The log is damaged, and this lacks what could not be read."
 

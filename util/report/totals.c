@@ -78,7 +78,7 @@ static void print_value(void *context, const struct iosonde_counter *value)
 void print_counters(const struct job *job, struct counters *counters, const struct spread *spread)
 {
     struct value_sink sink = {time_grid_of(job), job->figures.value[JOB_MEM_ALIGN], print_value,
-                              (void *)counters->module};
+                              (void *)counters->module, false};
     json_open("counters", '[');
     values_of_counters(&sink, counters);
     if (spread && spread->ranks > 1)

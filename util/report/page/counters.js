@@ -1,13 +1,13 @@
 // Counters by the names that `iosonde parse` gives them, less the module's prefix.
 "use strict";
 
-/** Summed over modules. One that is missing is 0. @param {Module[]} modules */
+/** Summed over modules. One that is missing, or -1, is 0. @param {Module[]} modules */
 function countersOf(modules) {
   /** @type {Map<string, number>} */
   const totals = new Map();
   for (const module of modules)
     for (const [name, value] of module.counters.map((pair) => pair.split("=")))
-      totals.set(name, (totals.get(name) ?? 0) + Number(value));
+      totals.set(name, (totals.get(name) ?? 0) + Math.max(Number(value), 0));
   return (/** @type {string} */ name) => totals.get(name) ?? 0;
 }
 
@@ -21,6 +21,7 @@ function unitByName(name) {
 
 /** @param {string} value @param {string} unit */
 function showCounter(value, unit) {
+  if (Number(value) < 0) return "not measured";
   if (unit === "bytes") return showBytes(Number(value));
   if (unit === "duration") return showTime(Number(value));
   if (unit === "timestamp") return `at ${value} s`;
@@ -39,7 +40,7 @@ function counterList(detail, record) {
     ];
     const label = element("span", "", name);
     label.title = description;
-    return [label, name === "MODE" ? `0${Number(value).toString(8)}` : showCounter(value, unit)];
+    return [label, name === "MODE" && value !== "-1" ? `0${Number(value).toString(8)}` : showCounter(value, unit)];
   });
   const where = [
     record.rank === undefined ? "several ranks" : `rank ${record.rank}`,

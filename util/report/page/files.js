@@ -107,7 +107,7 @@ function regionTable(data) {
 
 /** @param {Summary} summary */
 function ioSeconds(summary) {
-  return sum(summary.layers.map((cost) => cost.own_seconds));
+  return summary.summed_io_seconds;
 }
 
 /** @param {ReportData} data @returns {Child[]} */

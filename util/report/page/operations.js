@@ -171,7 +171,8 @@ function fileSystemTable({ mounts }) {
 function operationsSection({ summary, detail }) {
   if (!summary.layers.length) return [];
   const cards = element("div", "cards");
-  const costliest = summary.layers.reduce((a, b) => (b.own_seconds > a.own_seconds ? b : a));
+  const timeOf = (/** @type {LayerCost} */ cost) => cost.own_seconds ?? cost.seconds;
+  const costliest = summary.layers.reduce((a, b) => (timeOf(b) > timeOf(a) ? b : a));
   const chooser = choices(
     summary.layers,
     (cost) => layerTitle(detail, cost.layer),

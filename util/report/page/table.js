@@ -7,7 +7,7 @@ const PAGE_ROWS = 12;
  * @template Row
  * @typedef {object} Column
  * @property {string} title
- * @property {(row: Row) => number} value a dash stands for 0
+ * @property {(row: Row) => number} value a dash stands for 0, and NaN is not known
  * @property {(value: number, row: Row) => Child} show
  */
 
@@ -99,7 +99,7 @@ class Table {
       return (a, b) => collator.compare(name(a), name(b));
     }
     const value = columns[this.sortedBy - 1].value;
-    return (a, b) => value(a) - value(b);
+    return (a, b) => (value(a) || 0) - (value(b) || 0);
   }
 
   update() {
@@ -132,7 +132,7 @@ class Table {
     const { label, name, columns, detail } = this.plan;
     const title = (label ?? name)(row);
     const cells = columns.map(({ value, show }) =>
-      element("td", "", value(row) ? show(value(row), row) : "–"),
+      element("td", "", value(row) ? show(value(row), row) : Number.isNaN(value(row)) ? "?" : "–"),
     );
     return element(
       "tr",

@@ -75,14 +75,14 @@ function layerTable({ summary, detail }) {
   );
   /** @type {Column<LayerCost>[]} */
   const columns = [
-    column("Own time", (cost) => cost.own_seconds, showTime),
-    column("Total time", (cost) => cost.seconds, showTime),
-    column("Read", (cost) => cost.bytes_read, showBytes),
-    column("Reads", (cost) => cost.reads, showCount),
-    column("Read time", (cost) => cost.read_seconds, showTime),
-    column("Written", (cost) => cost.bytes_written, showBytes),
-    column("Writes", (cost) => cost.writes, showCount),
-    column("Write time", (cost) => cost.write_seconds, showTime),
+    column("Own time", (cost) => cost.own_seconds ?? NaN, showTime),
+    column("Total time", (cost) => cost.seconds ?? NaN, showTime),
+    column("Read", (cost) => cost.bytes_read ?? NaN, showBytes),
+    column("Reads", (cost) => cost.reads ?? NaN, showCount),
+    column("Read time", (cost) => cost.read_seconds ?? NaN, showTime),
+    column("Written", (cost) => cost.bytes_written ?? NaN, showBytes),
+    column("Writes", (cost) => cost.writes ?? NaN, showCount),
+    column("Write time", (cost) => cost.write_seconds ?? NaN, showTime),
   ];
   if (isStacked)
     columns.push(

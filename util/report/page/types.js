@@ -9,6 +9,8 @@
  * @property {Finding[]} findings
  * @property {LayerCost[]} layers
  * @property {Distribution} [rank_busy_seconds]
+ * @property {number} summed_io_seconds
+ * @property {number} [estimated_io_seconds] only of a Darshan log, which has no busy times
  * @property {number} file_count
  * @property {number} variable_count
  * @property {number} region_count
@@ -23,7 +25,7 @@
  *   files: string[], file_count: number, ranks: number[], rank_count: number}} Finding
  * @typedef {{ranks: number, least: number, median: number, most: number}} Distribution
  * @typedef {{layer: string, reads: number, writes: number, bytes_read: number,
- *   bytes_written: number, seconds: number, own_seconds: number, read_seconds: number,
+ *   bytes_written: number, seconds: number, own_seconds: ?number, read_seconds: number,
  *   write_seconds: number, opens: number, read_amplification: ?number, write_amplification: ?number,
  *   rank_busy_seconds?: Distribution, rank_bytes?: Distribution}} LayerCost
  * @typedef {{name: string, entries: number, wall_seconds: number, io_seconds: number,

@@ -17,7 +17,7 @@ function jobLine(job) {
     job.user && `user ${job.user}`,
     job.host && `host ${job.host}`,
     job.job_id && `job ${job.job_id}`,
-    job.version && `iosonde ${job.version}`,
+    job.version && (job.version.startsWith("Darshan") ? job.version : `iosonde ${job.version}`),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -42,13 +42,13 @@ function notices({ summary, source }) {
 
 /** @param {ReportData} data */
 function tiles({ summary, detail }) {
-  const { job, rank_busy_seconds: busy } = summary;
+  const { job, rank_busy_seconds: busy, estimated_io_seconds: estimate } = summary;
   const pairs = [
     ["Run time", showTime(job.seconds)],
     job.ranks ? ["Ranks", showCount(job.ranks)] : ["Processes", showCount(job.processes)],
     [
-      busy && busy.ranks > 1 ? "I/O on the busiest rank" : "Time in I/O",
-      busy && showTime(busy.most),
+      (busy?.ranks ?? job.ranks) > 1 ? "I/O on the busiest rank" : "Time in I/O",
+      busy ? showTime(busy.most) : estimate && `about ${showTime(estimate)}`,
     ],
     ...WAYS.map((way, place) => [
       way.title,
