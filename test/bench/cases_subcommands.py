@@ -41,6 +41,9 @@ COMMANDS = [
     *(f"convert {how} -o OUT LOG" for how in ("--compress=bzip2", "--layer=posix", "--anonymize")),
     "conflicts LOG",
     "config LOG",
+    "diff LOG LOG",
+    "diff --json LOG LOG",
+    "jobs LOG",
 ]
 
 
