@@ -17,6 +17,11 @@ habit() {
         "$HERE/habits" "$2" "$3" "${4:-1}" >/dev/null
 }
 
+# darshan_log KIND LOG: of ./app, by user 1234, in job 77 of September 2020
+darshan_log() {
+    python3 -S "$SOURCE/test/write_darshan.py" "$@"
+}
+
 agrees_with_summary() {
     python3 -S "$SOURCE/test/check_archive.py" "$@"
 }

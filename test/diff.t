@@ -117,6 +117,25 @@ test_expect_success 'names that are hard to print stay text' '
     ! LC_ALL=C grep -P "[\x00-\x1f\xff]" screen changes && shows "it[\"files\"]" changes
 '
 
+test_expect_success 'two logs of Darshan' '
+    darshan_log one-stripe narrow.darshan && darshan_log striped wide.darshan &&
+    darshan_log gaps partial.darshan &&
+    compare narrow.darshan wide.darshan && grep -E "^  gone .*single-stripe" screen &&
+    agrees_with_summary diff narrow.darshan wide.darshan &&
+    compare partial.darshan wide.darshan && grep "^Note: A is incomplete" screen
+'
+
+test_expect_success 'what one tool does not record is not known, and its finding is not gone' '
+    iosonde export --to darshan -o syncs.darshan syncs.iosonde &&
+    compare syncs.iosonde syncs.darshan &&
+    grep -E "^  unknown .* \? .*frequent-sync" screen && grep "may come from the tool" screen &&
+    grep -E " 80.0 KiB +80.0 KiB +20 +20  .*/out$" screen &&
+    shows "[(p[\"a\"][\"own_seconds\"] > 0, p[\"b\"][\"own_seconds\"], p[\"b\"][\"writes\"])
+        for p in it[\"layers\"][-1:]] == [(True, None, 20)]" changes &&
+    agrees_with_summary diff syncs.iosonde syncs.darshan &&
+    compare narrow.darshan good.iosonde && grep -E "^  unknown .*single-stripe" screen
+'
+
 test_expect_success MPI 'the same MPI job on more ranks' '
     "mpicc.$MPI" "$SOURCE/doc/examples/checkpoint.c" -o checkpoint &&
     run_in two "mpiexec.$MPI -n 2 ../checkpoint" &&

@@ -179,6 +179,28 @@ test_expect_success 'names that are hard to print stay text' '
     shows "it[\"jobs\"][0][\"user\"] == it[\"jobs\"][0][\"program\"]" json
 '
 
+test_expect_success 'logs of both kinds share a table' '
+    mkdir both && cp $DAY/small.iosonde both &&
+    darshan_log one-stripe both/narrow.darshan && darshan_log gaps both/partial.darshan &&
+    iosonde export --to darshan -o both/exported.darshan $DAY/small.iosonde &&
+    agrees_with_summary jobs both &&
+    lists "narrow.darshan partial.darshan" --program app --until 2020 both &&
+    lists narrow.darshan --finding single-stripe both &&
+    lists "exported.darshan small" --finding small-requests --user bob both &&
+    iosonde jobs both >screen && cat screen &&
+    grep " ~400 s .* 8.00 GiB .*narrow.darshan$" screen &&
+    grep " incomplete .*partial.darshan$" screen &&
+    grep -v "~" screen | grep small.iosonde
+'
+
+test_expect_success 'a user with only a number is named by the log, or found by the accounts' '
+    darshan_log uneven both/erin_x_app_id77-12_9-13-44800-1_1.darshan &&
+    iosonde jobs --user erin_x both >screen && test "$(grep -c " erin_x " screen)" = 1 &&
+    test "$(names --user 1234 both | wc -w)" = 3 &&
+    LOGNAME=$(id -u) habit both/nameless.iosonde small-requests good &&
+    lists nameless --user "$(id -un)" both
+'
+
 test_expect_success 'an empty tree gives an empty table' '
     mkdir nothing && iosonde jobs --json nothing >rows && shows "it == {\"jobs\": []}" rows
 '
