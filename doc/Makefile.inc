@@ -1,6 +1,7 @@
 dist_man1_MANS = doc/man/iosonde.1
 dist_man1_MANS += doc/man/iosonde-config.1
 dist_man1_MANS += doc/man/iosonde-diff.1
+dist_man1_MANS += doc/man/iosonde-conflicts.1
 dist_man1_MANS += doc/man/iosonde-convert.1
 dist_man1_MANS += doc/man/iosonde-doctor.1
 dist_man1_MANS += doc/man/iosonde-export.1

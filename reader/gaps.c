@@ -176,9 +176,6 @@ static uint64_t list_missing_ranks(struct buffer *reported, int32_t ranks, struc
     return missing;
 }
 
-#define add_notice(notices, id, format, ...) \
-    buffer_printf(notices, "%s%c" format ".%c", id, '\0', __VA_ARGS__, '\0')
-
 static void describe_missing_ranks(struct gaps *gaps, uint64_t ranks, struct buffer *notices)
 {
     struct buffer list = {0};

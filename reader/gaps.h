@@ -53,6 +53,9 @@ void gaps_describe(struct gaps *gaps, struct buffer *notices);
 /* The bits of enum job_cut for what a log of the admitted records could not show by itself. */
 uint64_t gaps_hidden_by_cut(struct gaps *gaps);
 
+#define add_notice(notices, id, format, ...) \
+    buffer_printf(notices, "%s%c" format ".%c", id, '\0', __VA_ARGS__, '\0')
+
 #define NOTICES_EACH(id, text, notices)                                                 \
     for (const char *id = (notices)->data, *text;                                       \
          (id) != (notices)->data + (notices)->size && ((text) = (id) + strlen(id) + 1); \

@@ -15,6 +15,7 @@ SCRIPT_TESTS =
 SCRIPT_TESTS += test/logs.t
 SCRIPT_TESTS += test/merge.t
 SCRIPT_TESTS += test/convert.t
+SCRIPT_TESTS += test/conflicts.t
 SCRIPT_TESTS += test/page.t
 SCRIPT_TESTS += test/reports.t
 SCRIPT_TESTS += test/findings.t

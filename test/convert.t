@@ -110,9 +110,10 @@ test_expect_success PYTHON3 'anonymising leaves no marker, and every total, find
     iosonde parse plain.new | grep -x "# uid: 65534"
 '
 
-test_expect_success PYTHON3 'nor an owner, a datum or the length of a name' '
+test_expect_success PYTHON3 'nor an owner, a datum, a left-over register or the length of a name' '
     iosonde trace --function fchown,data,readlink plain.log >before && grep "user=54321" before &&
-    iosonde trace --function fchown,data,readlink,fopen plain.new >after &&
+    iosonde trace --function fchown,data,readlink,fopen,syscall plain.new >after &&
+    grep "b=0, c=0, d=0, e=0, f=0" after &&
     grep "user=0, group=0" after && grep "value=0" after && grep "readlink(.*) = 0 " after &&
     grep "fopen(path=\"\(n[0-9]*\)\", mode=\"a+\").*/\1$" after
 '

@@ -71,6 +71,7 @@ bin_iosonde_SOURCES = \
 	reader/stream.h
 
 bin_iosonde_SOURCES += \
+	util/commands/conflicts.c \
 	util/commands/convert.c \
 	util/convert/aliases.c \
 	util/convert/aliases.h \
@@ -82,6 +83,14 @@ bin_iosonde_SOURCES += \
 	util/convert/chunks.h \
 	util/convert/recoder.c \
 	util/convert/recoder.h \
+	util/conflicts/accesses.c \
+	util/conflicts/accesses.h \
+	util/conflicts/calls.c \
+	util/conflicts/calls.h \
+	util/conflicts/doubts.c \
+	util/conflicts/doubts.h \
+	util/conflicts/overlaps.c \
+	util/conflicts/overlaps.h \
 	util/conflicts/semantics.h \
 	util/keyed.c \
 	util/keyed.h

@@ -40,6 +40,7 @@ enum option_id {
 };
 
 #define FILTER_OPTIONS (BIT(OPTION_LAYER) | BIT(OPTION_RANK) | BIT(OPTION_FILE))
+#define TRACE_FILTER_OPTIONS (BIT(OPTION_FUNCTION) | BIT(OPTION_FROM) | BIT(OPTION_TO))
 
 struct request {
     const struct command *command;

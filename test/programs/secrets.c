@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -24,6 +25,9 @@ __attribute__((unused)) static void use_descriptors(void)
             _exit(1);
     fsetxattr(fd, "user." M, M, strlen(M), 0);
     int is_roots = !fchown(fd, SECRET_OWNER, SECRET_OWNER);
+    long left_over = 0;
+    memcpy(&left_over, M, strlen(M));
+    syscall(SYS_fsync, fd, left_over);
     close(fd);
     rename("dir" M "/first" M ".tmp" M, "dir" M "/with:colon\t\xff" M);
     if (symlink("target" M, "link" M) || readlink("link" M, data, sizeof data) < is_roots)

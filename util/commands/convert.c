@@ -183,7 +183,7 @@ const struct command convert_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = BIT(OPTION_OUTPUT) | BIT(OPTION_COMPRESS) | BIT(OPTION_ANONYMIZE) | FILTER_OPTIONS |
-               BIT(OPTION_FUNCTION) | BIT(OPTION_FROM) | BIT(OPTION_TO),
+               TRACE_FILTER_OPTIONS,
     .details = "Writes LOG and its pieces as one new log, at the path that -o gives. A log that\n"
                "was cut says so to every reader. --function, --from and --to cut only the trace.",
     .examples = "  iosonde convert --anonymize -o public.iosonde job.iosonde\n"

@@ -71,8 +71,7 @@ const struct command export_command = {
     .least_operands = 1,
     .most_operands = 1,
     .converts = true,
-    .options = BIT(OPTION_OUTPUT) | FILTER_OPTIONS | BIT(OPTION_FUNCTION) | BIT(OPTION_FROM) |
-               BIT(OPTION_TO),
+    .options = BIT(OPTION_OUTPUT) | FILTER_OPTIONS | TRACE_FILTER_OPTIONS,
     .formats = names,
     .details =
         "Writes a log for another tool. perfetto is a JSON file for ui.perfetto.dev. otf2,\n"

@@ -167,8 +167,7 @@ const struct command report_command = {
     .operands = "LOG",
     .least_operands = 1,
     .most_operands = 1,
-    .options = BIT(OPTION_OUTPUT) | FILTER_OPTIONS | BIT(OPTION_FUNCTION) | BIT(OPTION_FROM) |
-               BIT(OPTION_TO),
+    .options = BIT(OPTION_OUTPUT) | FILTER_OPTIONS | TRACE_FILTER_OPTIONS,
     .details = "Writes a page that needs only a browser: the findings, charts of time and bytes,\n"
                "tables of files, and a timeline if the job ran with --trace. Without -o it is the\n"
                "log's name with .html, in this directory; -o - prints it. --function, --from and\n"

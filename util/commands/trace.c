@@ -47,8 +47,7 @@ const struct command trace_command = {
     .operands = "LOG",
     .least_operands = 1,
     .most_operands = 1,
-    .options = BIT(OPTION_OUTPUT) | BIT(OPTION_FORMAT) | FILTER_OPTIONS | BIT(OPTION_FUNCTION) |
-               BIT(OPTION_FROM) | BIT(OPTION_TO),
+    .options = BIT(OPTION_OUTPUT) | BIT(OPTION_FORMAT) | FILTER_OPTIONS | TRACE_FILTER_OPTIONS,
     .formats = (const char *const[]){"text", "csv", "jsonl", "dxt", "recorder", NULL},
     .details = "Prints the calls of a job that ran with --trace, in the order that they began.\n"
                "Times are seconds from the job's start. dxt and recorder are those tools' text;\n"

@@ -9,6 +9,8 @@
 static const char *const hidden_numbers[][2] = {
     {"*chown*", "@(user|group)"},
     {"data", "value"},
+    {"syscall", "[b-f]"}, /* one that the call does not take is whatever a register held */
+    {"*fcntl*", "argument"},
     {"@(*readlink*|*xattr|getdents*|getdirentries*)", "@(result|size|capacity)"},
     {"mk?(o)stemps*", "suffix_size"},
     {"H5*get*@(name|comment|msg|val|prefix|transform|_str)?(_by_*)", "@(result|*size)"},
