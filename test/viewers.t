@@ -109,8 +109,7 @@ test_expect_success PYTHON3 'the filters apply, also if they leave nothing' '
     all_agree odd.iosonde --rank 5 && grep "no events" errors
 '
 
-iosonde export --help | grep -q -- "--to FORMAT.*darshan" && test_set_prereq DARSHAN
-test_expect_success PYTHON3,DARSHAN 'a Darshan log, in which the calls of threads overlap' '
+test_expect_success PYTHON3 'a Darshan log, in which the calls of threads overlap' '
     iosonde export --to darshan -o threads.darshan threads.iosonde && all_agree threads.darshan &&
     test "$(grep -c "\"name\":\"write\"" perfetto)" = 6000
 '
