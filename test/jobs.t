@@ -147,7 +147,8 @@ test_expect_success 'damage in a counter table shows after a sound log with the 
 
 test_expect_success ORDINARY_USER 'a directory that cannot be read is named' '
     mkdir -p closed/inner && cp $DAY/fine.iosonde closed && chmod 0 closed/inner &&
-    test_expect_code 1 iosonde jobs closed >screen 2>errors; chmod 700 closed/inner &&
+    test_when_finished "chmod 700 closed/inner" &&
+    test_expect_code 1 iosonde jobs closed >screen 2>errors &&
     grep "closed/inner: Permission denied" errors && grep fine.iosonde screen
 '
 

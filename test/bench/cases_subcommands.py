@@ -36,14 +36,12 @@ COMMANDS = [
     "report -o OUT LOG",
     *(f"export --to {name} -o OUT LOG" for name in ("perfetto", "otf2", "projections")),
     "diff LOG LOG",
+    "diff --json LOG LOG",
     "jobs LOG",
     "merge -o OUT LOG",
     *(f"convert {how} -o OUT LOG" for how in ("--compress=bzip2", "--layer=posix", "--anonymize")),
     "conflicts LOG",
     "config LOG",
-    "diff LOG LOG",
-    "diff --json LOG LOG",
-    "jobs LOG",
 ]
 
 
