@@ -25,15 +25,21 @@ struct trace_encoder {
     struct buffer functions, files, shapes;
     struct index shape_index;
     struct buffer columns[COLUMN_COUNT];
-    char *at[COLUMN_WORDS]; /* the other columns have room for the whole block */
 
     bool is_recoding;
     uint64_t first_quantum, span, given_span;
-    double quanta_a_tick;
-    struct time_history time;
-    uint32_t function_place, function_number, file_place, file_number;
+    uint32_t function_number, file_place, file_number;
     const struct spool_file *last_defined_file;
     struct buffer payload, chunk, workspace;
+};
+
+/* What changes with every event. It is a local variable, which no store of a byte can reach, so the
+ * compiler need not load it again after each. */
+struct pen {
+    char *at[COLUMN_WORDS]; /* these columns have room for the whole block */
+    uint64_t origin_ticks, first_quantum, span;
+    double quanta_a_tick;
+    struct time_history time;
 };
 
 struct trace_encoder *trace_encoder_create(void)
@@ -133,10 +139,9 @@ static void define_function(struct trace_encoder *encoder, const struct spool_si
 
 /* Definitions come in the order that the reader needs them, so a new function is defined with its
  * first shape. */
-static struct known_function *find_function(struct trace_encoder *encoder, uint32_t place)
+NEVER_INLINE struct known_function *find_function(struct trace_encoder *encoder, uint32_t place)
 {
-    if (place != encoder->function_place &&
-        number_place(encoder, &encoder->function_numbers, place, &encoder->function_number)) {
+    if (number_place(encoder, &encoder->function_numbers, place, &encoder->function_number)) {
         struct known_function known = {.signature =
                                            at_place(encoder, place, sizeof *known.signature)};
         if (!known.signature || known.signature->count > MAX_VALUES ||
@@ -144,7 +149,6 @@ static struct known_function *find_function(struct trace_encoder *encoder, uint3
             !buffer_append(&encoder->functions, &known, sizeof known))
             fail(encoder);
     }
-    encoder->function_place = place;
     return encoder->view.broken
                ? NULL
                : (struct known_function *)encoder->functions.data + encoder->function_number;
@@ -168,9 +172,9 @@ static void define_file(struct trace_encoder *encoder, uint32_t place)
     encoder->last_defined_file = file;
 }
 
-ALWAYS_INLINE void put(struct trace_encoder *encoder, enum column column, uint64_t number)
+ALWAYS_INLINE void put(struct pen *pen, enum column column, uint64_t number)
 {
-    encoder->at[column] = varint_put(encoder->at[column], number);
+    pen->at[column] = varint_put(pen->at[column], number);
 }
 
 /* File 0 is none. Returns whether the file is new. */
@@ -181,34 +185,31 @@ static bool change_file(struct trace_encoder *encoder, uint32_t place)
     if (is_new &&
         !buffer_append(&encoder->files, &(struct file_history){0}, sizeof(struct file_history)))
         return fail(encoder);
-    put(encoder, COLUMN_FILES, zigzag((uint64_t)number - encoder->file_number));
     encoder->file_place = place;
     encoder->file_number = number;
     return is_new;
 }
 
-ALWAYS_INLINE enum guess put_given(struct trace_encoder *encoder, enum column column,
-                                   uint64_t value, uint64_t near)
+ALWAYS_INLINE enum guess put_given(struct pen *pen, enum column column, uint64_t value,
+                                   uint64_t near)
 {
     uint64_t change = zigzag(value - near);
     bool is_whole = value < 1 << 14; /* small numbers repeat, and their differences do not */
-    put(encoder, column, is_whole ? value : change);
+    put(pen, column, is_whole ? value : change);
     return is_whole ? GIVEN_WHOLE : GIVEN_CHANGE;
 }
 
-ALWAYS_INLINE enum guess put_bytes(struct trace_encoder *encoder, struct history *history,
-                                   uint64_t bytes)
+ALWAYS_INLINE enum guess put_bytes(struct pen *pen, struct history *history, uint64_t bytes)
 {
-    enum guess guess = bytes == history->value
-                           ? GUESS_SAME
-                           : put_given(encoder, COLUMN_BYTES, bytes, history->value);
+    enum guess guess =
+        bytes == history->value ? GUESS_SAME : put_given(pen, COLUMN_BYTES, bytes, history->value);
     history->value = bytes;
     return guess;
 }
 
-ALWAYS_INLINE enum guess put_offset(struct trace_encoder *encoder, const struct raw_event *event)
+ALWAYS_INLINE enum guess put_offset(struct pen *pen, struct file_history *file,
+                                    const struct raw_event *event)
 {
-    struct file_history *file = (struct file_history *)encoder->files.data + encoder->file_number;
     enum guess guess = GIVEN_CHANGE;
     if (event->offset == NO_OFFSET)
         return GUESS_NONE;
@@ -217,21 +218,21 @@ ALWAYS_INLINE enum guess put_offset(struct trace_encoder *encoder, const struct 
     else if (event->offset == file->offset.value + file->offset.step)
         guess = GUESS_STEP;
     else
-        put(encoder, COLUMN_OFFSETS, zigzag(event->offset - file->end));
+        put(pen, COLUMN_OFFSETS, zigzag(event->offset - file->end));
     history_add(&file->offset, event->offset);
     file->end = event->offset + event->bytes;
     return guess;
 }
 
-ALWAYS_INLINE enum guess put_number(struct trace_encoder *encoder, struct history *history,
-                                    uint64_t value, const struct raw_event *event)
+ALWAYS_INLINE enum guess put_number(struct pen *pen, struct history *history, uint64_t value,
+                                    const struct raw_event *event)
 {
     enum guess guess = value == event->bytes     ? GUESS_BYTES
                        : value == event->offset  ? GUESS_OFFSET
                        : value == history->value ? GUESS_SAME
                        : value == history->value + history->step
                            ? GUESS_STEP
-                           : put_given(encoder, COLUMN_NUMBERS, value, history->value);
+                           : put_given(pen, COLUMN_NUMBERS, value, history->value);
     history_add(history, value);
     return guess;
 }
@@ -286,17 +287,18 @@ ALWAYS_INLINE bool is_steady(const struct history *history, uint64_t value)
     return LIKELY(!((value ^ history->value) | history->step));
 }
 
-ALWAYS_INLINE uint64_t put_values(struct trace_encoder *encoder, struct known_function *function,
-                                  const struct raw_event *event)
+ALWAYS_INLINE uint64_t put_values(struct trace_encoder *encoder, struct pen *pen,
+                                  struct known_function *function, const struct raw_event *event)
 {
     const struct spool_signature *signature = function->signature;
+    struct file_history *file = (struct file_history *)encoder->files.data + encoder->file_number;
     bool has_payloads = signature->has_payloads;
-    uint64_t guesses = put_bytes(encoder, &function->bytes, event->bytes);
-    guesses |= (uint64_t)put_offset(encoder, event) << SLOT_OFFSET * GUESS_BITS;
+    uint64_t guesses = put_bytes(pen, &function->bytes, event->bytes);
+    guesses |= (uint64_t)put_offset(pen, file, event) << SLOT_OFFSET * GUESS_BITS;
     for (unsigned i = 0, count = signature->count; i < count; i++)
         if (!is_steady(&function->values[i], event->values[i]) &&
             (!has_payloads || !kind_has_payload(signature->kinds[i])))
-            guesses |= (uint64_t)put_number(encoder, &function->values[i], event->values[i], event)
+            guesses |= (uint64_t)put_number(pen, &function->values[i], event->values[i], event)
                        << (SLOT_VALUES + i) * GUESS_BITS;
     return has_payloads ? guesses | visit_payloads(encoder, function, event, false) : guesses;
 }
@@ -317,8 +319,8 @@ static uint32_t define_shape(struct trace_encoder *encoder, const struct known_f
     return encoder->shape_index.count;
 }
 
-static void find_shape(struct trace_encoder *encoder, struct known_function *function,
-                       struct event_shape shape)
+NEVER_INLINE void find_shape(struct trace_encoder *encoder, struct known_function *function,
+                             struct event_shape shape)
 {
     uint64_t key = hash_bytes((const char *)&shape, sizeof shape);
     struct index_search search = index_search(&encoder->shape_index, key);
@@ -330,53 +332,90 @@ static void find_shape(struct trace_encoder *encoder, struct known_function *fun
     function->last_shape = shape;
 }
 
+/* With != the compiler would join fields through memory, and the load would wait for the stores. */
 ALWAYS_INLINE bool shapes_differ(const struct event_shape *a, const struct event_shape *b)
 {
-    return a->guesses != b->guesses || a->thread != b->thread || a->error != b->error ||
-           a->depth != b->depth || a->movement != b->movement || a->changes_file != b->changes_file;
+    return (a->guesses ^ b->guesses) | (a->thread ^ b->thread) | (uint32_t)(a->error ^ b->error) |
+           (uint32_t)(a->depth ^ b->depth) | (uint32_t)(a->movement ^ b->movement) |
+           (uint32_t)(a->changes_file ^ b->changes_file);
 }
 
-ALWAYS_INLINE uint64_t quantum_of(const struct trace_encoder *encoder, uint64_t ticks)
+ALWAYS_INLINE uint64_t quantum_of(const struct pen *pen, uint64_t ticks)
 {
-    uint64_t since_origin =
-        (ticks - min_u64(ticks, encoder->view.header->scale.origin_ticks)) & INT64_MAX / 2;
-    return (uint64_t)(int64_t)((double)(int64_t)since_origin * encoder->quanta_a_tick);
+    uint64_t since_origin = (ticks - min_u64(ticks, pen->origin_ticks)) & INT64_MAX / 2;
+    return (uint64_t)(int64_t)((double)(int64_t)since_origin * pen->quanta_a_tick) -
+           pen->first_quantum;
 }
 
-ALWAYS_INLINE void put_times(struct trace_encoder *encoder, const struct raw_event *event)
+ALWAYS_INLINE void put_times(struct pen *pen, uint64_t start, uint64_t end, unsigned depth)
 {
-    uint64_t start = quantum_of(encoder, event->start) - encoder->first_quantum;
-    uint64_t end = max_u64(quantum_of(encoder, event->end) - encoder->first_quantum, start);
-    put(encoder, COLUMN_GAPS, zigzag(start - expected_start(&encoder->time, event->depth)));
-    put(encoder, COLUMN_DURATIONS, end - start);
-    encoder->time = (struct time_history){start, end, event->depth};
-    encoder->span = max_u64(encoder->span, end);
+    put(pen, COLUMN_GAPS, zigzag(start - expected_start(&pen->time, depth)));
+    put(pen, COLUMN_DURATIONS, end - start);
+    pen->time = (struct time_history){start, end, depth};
+    pen->span = max_u64(pen->span, end);
 }
 
-static bool put_event(struct trace_encoder *encoder, const struct raw_event *event)
+ALWAYS_INLINE bool put_event(struct trace_encoder *encoder, struct pen *pen,
+                             struct known_function *function, const struct raw_event *event)
 {
-    struct known_function *function = find_function(encoder, event->signature);
+    uint64_t start = quantum_of(pen, event->start), last_file = encoder->file_number;
+    uint64_t end = max_u64(quantum_of(pen, event->end), start);
     bool changes_file = event->file != encoder->file_place;
     bool has_new_file = changes_file && change_file(encoder, event->file);
-    if (encoder->view.broken ||
-        event->size < sizeof *event + function->signature->count * sizeof *event->values)
+    if (UNLIKELY(encoder->view.broken ||
+                 event->size < sizeof *event + function->signature->count * sizeof *event->values))
         return fail(encoder);
-    struct event_shape shape = {put_values(encoder, function, event),
+    if (changes_file)
+        put(pen, COLUMN_FILES, zigzag(encoder->file_number - last_file));
+    struct event_shape shape = {put_values(encoder, pen, function, event),
                                 encoder->function_number,
                                 event->thread,
                                 event->error,
                                 event->depth,
                                 (uint8_t)event->movement,
                                 changes_file};
-    if (!function->last_shape_number || shapes_differ(&shape, &function->last_shape))
+    if (UNLIKELY(!function->last_shape_number || shapes_differ(&shape, &function->last_shape)))
         find_shape(encoder, function, shape);
-    put(encoder, COLUMN_SHAPES, function->last_shape_number - 1);
-    put_times(encoder, event);
-    if (has_new_file)
+    put(pen, COLUMN_SHAPES, function->last_shape_number - 1);
+    put_times(pen, start, end, shape.depth);
+    if (UNLIKELY(has_new_file))
         define_file(encoder, event->file);
     if (function->signature->has_payloads)
         visit_payloads(encoder, function, event, true);
     return !encoder->view.broken;
+}
+
+ALWAYS_INLINE struct pen take_pen(struct trace_encoder *encoder, const struct raw_event *first)
+{
+    const struct spool_header *header = encoder->view.header;
+    struct pen pen = {.origin_ticks = header->scale.origin_ticks,
+                      .span = encoder->given_span,
+                      .quanta_a_tick = 1.0 / (double)max_u64(header->quantum, 1)};
+#pragma GCC unroll 8
+    for (enum column column = 0; column < COLUMN_WORDS; column++)
+        pen.at[column] = encoder->columns[column].data;
+    encoder->first_quantum = encoder->is_recoding ? 0 : quantum_of(&pen, first->start);
+    pen.first_quantum = encoder->first_quantum;
+    return pen;
+}
+
+NEVER_INLINE bool put_events(struct trace_encoder *encoder, size_t count)
+{
+    const struct raw_event *const *order = (const struct raw_event *const *)encoder->order.data;
+    struct pen pen = take_pen(encoder, order[0]);
+    struct known_function *function = NULL;
+    uint32_t function_place = ~order[0]->signature;
+    for (size_t i = 0; i < count; i++) {
+        if (order[i]->signature != function_place)
+            function = find_function(encoder, function_place = order[i]->signature);
+        if (!function || !put_event(encoder, &pen, function, order[i]))
+            return false;
+    }
+#pragma GCC unroll 8
+    for (enum column column = 0; column < COLUMN_WORDS; column++)
+        encoder->columns[column].size = (size_t)(pen.at[column] - encoder->columns[column].data);
+    encoder->span = pen.span;
+    return true;
 }
 
 static bool goes_before(const struct raw_event *later, const struct raw_event *earlier)
@@ -414,11 +453,10 @@ static void numbering_clear(struct numbering *numbering)
 
 static bool start_chunk(struct trace_encoder *encoder, size_t count, size_t used)
 {
-    const struct raw_event *first = *(const struct raw_event **)encoder->order.data;
     for (enum column column = 0; column < COLUMN_WORDS; column++) {
         size_t numbers = column == COLUMN_NUMBERS ? used / sizeof(uint64_t) : count + 1;
-        if (!(encoder->at[column] =
-                  buffer_reserve(&encoder->columns[column], numbers * VARINT_MAX_SIZE)))
+        encoder->columns[column].size = 0;
+        if (!buffer_reserve(&encoder->columns[column], numbers * VARINT_MAX_SIZE))
             return false;
     }
     numbering_clear(&encoder->function_numbers);
@@ -427,15 +465,8 @@ static bool start_chunk(struct trace_encoder *encoder, size_t count, size_t used
     index_clear(&encoder->shape_index);
     encoder->functions.size = encoder->files.size = encoder->shapes.size =
         encoder->columns[COLUMN_WORDS].size = 0;
-    encoder->quanta_a_tick = 1.0 / (double)max_u64(encoder->view.header->quantum, 1);
-    encoder->first_quantum = encoder->is_recoding ? 0 : quantum_of(encoder, first->start);
-    encoder->span = encoder->given_span;
-    encoder->file_number = 0;
-    encoder->time = (struct time_history){0};
-    encoder->function_place = ~first->signature;
     encoder->last_defined_file = NULL;
     change_file(encoder, 0);
-    encoder->at[COLUMN_FILES] = encoder->columns[COLUMN_FILES].data;
     return !encoder->view.broken;
 }
 
@@ -443,21 +474,17 @@ static bool start_chunk(struct trace_encoder *encoder, size_t count, size_t used
 static void join_columns(struct trace_encoder *encoder, size_t count, size_t ends[COLUMN_COUNT])
 {
     const struct spool_header *header = encoder->view.header;
-    size_t sizes[COLUMN_COUNT];
     char preamble[(COLUMN_COUNT + 2) * VARINT_MAX_SIZE + sizeof header->host + 1];
     char *at = varint_put(varint_put(preamble, count), encoder->span);
     at = mempcpy(at, header->host, strnlen(header->host, sizeof header->host));
     *at++ = '\0';
-    for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        const struct buffer *bytes = &encoder->columns[column];
-        sizes[column] =
-            column == COLUMN_WORDS ? bytes->size : (size_t)(encoder->at[column] - bytes->data);
-        at = varint_put(at, sizes[column]);
-    }
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
+        at = varint_put(at, encoder->columns[column].size);
     encoder->payload.size = 0;
     buffer_append(&encoder->payload, preamble, (size_t)(at - preamble));
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        buffer_append(&encoder->payload, encoder->columns[column].data, sizes[column]);
+        buffer_append(&encoder->payload, encoder->columns[column].data,
+                      encoder->columns[column].size);
         ends[column] = encoder->payload.size;
     }
     at = varint_put(preamble, (uint32_t)header->pid);
@@ -496,12 +523,8 @@ const struct buffer *trace_encode(struct trace_encoder *encoder, struct spool_vi
     size_t count = spool_span(&encoder->view, block, sizeof *block + used)
                        ? put_in_order(encoder, block, used)
                        : 0;
-    if (!count || !start_chunk(encoder, count, used))
+    if (!count || !start_chunk(encoder, count, used) || !put_events(encoder, count))
         return NULL;
-    const struct raw_event *const *order = (const struct raw_event *const *)encoder->order.data;
-    for (size_t i = 0; i < count; i++)
-        if (!put_event(encoder, order[i]))
-            return NULL;
     return finish_chunk(encoder, count);
 }
 
