@@ -94,7 +94,7 @@ struct descriptor *descriptor_open(const struct call *call, int fd, const struct
         return NULL;
     }
     set(descriptor, DESCRIPTOR_FILE, file, false, appends);
-    descriptor->generation = names_generation();
+    descriptor->generation = names_directory_generation();
     descriptor->opener = (uint8_t)call->target.thread->frames[call->depth - 1].layer;
     return descriptor;
 }

@@ -17,9 +17,28 @@ void names_have_changed(void)
     __atomic_fetch_add(&generation, 1, __ATOMIC_RELEASE);
 }
 
-void names_note_new_working_directory(void)
+void names_note_directory_change(void)
 {
     __atomic_fetch_add(&directory_changes, 1, __ATOMIC_RELEASE);
+}
+
+static uint32_t names_generation(void)
+{
+    return __atomic_load_n(&generation, __ATOMIC_ACQUIRE);
+}
+
+uint32_t names_directory_generation(void)
+{
+    return names_generation() + __atomic_load_n(&directory_changes, __ATOMIC_ACQUIRE);
+}
+
+/* It may bring symlinks to names beneath `file`, which can be trusted only while `file` is. */
+void names_note_moved_directory(const struct call *call, const struct spool_file *file)
+{
+    if (__atomic_load_n(&process->is_threaded, __ATOMIC_RELAXED) || file->flags ||
+        trust_holds(file->trust, names_generation(), call->end))
+        names_have_changed();
+    names_note_directory_change();
 }
 
 void names_distrust_working_directory(void)
@@ -121,7 +140,7 @@ const struct spool_file *file_behind(const struct call *call, int fd)
 /* These three write a path to paths->given, and return its size, or 0. */
 static size_t copy_working_directory(const struct call *call, struct path_buffers *paths)
 {
-    uint32_t changes = names_generation() + __atomic_load_n(&directory_changes, __ATOMIC_ACQUIRE);
+    uint32_t changes = names_directory_generation();
     if (!trust_holds(paths->cwd_trust, changes, call->end) ||
         __atomic_load_n(&cwd_is_untrusted, __ATOMIC_RELAXED)) {
         long size = SYS(SYS_getcwd, paths->cwd, sizeof paths->cwd);
@@ -136,7 +155,7 @@ static size_t copy_open_directory(int fd, struct path_buffers *paths)
 {
     struct descriptor *descriptor = descriptor_at(fd);
     const struct spool_file *file = descriptor ? descriptor->file : NULL;
-    uint32_t current = names_generation();
+    uint32_t current = names_directory_generation();
     bool has_name = file && !file->flags;
     if (has_name && __atomic_load_n(&descriptor->generation, __ATOMIC_RELAXED) == current) {
         memcpy(paths->given, file->name, file->name_size);
@@ -202,14 +221,15 @@ NEVER_INLINE const struct spool_file *file_by_alias(const struct call *call, con
                                                     size_t size, uint64_t id, enum last_link last)
 {
     bool is_missing = call->error == ENOENT;
-    uint64_t key = id + (is_missing ? FOLLOW_LINK + 1 : last);
+    if (is_missing || (call->error && last == NO_LINK))
+        last = KEEP_LINK;
+    uint64_t key = id + (is_missing ? NO_LINK + 1 : last);
     struct alias *set = call->target.thread->paths.aliases[key % ALIAS_SETS];
     for (const struct alias *alias = set; alias != set + ALIAS_WAYS; alias++)
         if (alias->key == key && trust_holds(alias->trust, names_generation(), call->end))
             return alias->file;
     struct lookup lookup = lookup_for(call);
-    const struct spool_file *file =
-        look_up(call, &lookup, path, size, is_missing ? KEEP_LINK : last);
+    const struct spool_file *file = look_up(call, &lookup, path, size, last);
     bool is_own_name = file->id == id && lookup.is_plain;
     if (!is_own_name && !lookup.links && (is_missing || !lookup.lacks_part)) {
         memmove(set + 1, set, (ALIAS_WAYS - 1) * sizeof *set);
@@ -254,11 +274,6 @@ const struct spool_file *file_at(const struct call *call, int directory, const c
     if (file && file->admitted && trust_holds(file->trust, names_generation(), call->end))
         return file;
     return file_by_alias(call, path, size, id, last);
-}
-
-uint32_t names_generation(void)
-{
-    return __atomic_load_n(&generation, __ATOMIC_ACQUIRE);
 }
 
 /* ROMIO takes a prefix such as "lustre:" as the name of a driver. To Open MPI's own MPI-IO it is

@@ -5,7 +5,8 @@
 
 #include "runtime/call.h"
 
-enum last_link { KEEP_LINK, FOLLOW_LINK };
+/* What to do if a path ends in a symlink. NO_LINK: the call's success shows that it does not. */
+enum last_link { KEEP_LINK, FOLLOW_LINK, NO_LINK };
 
 /* `path` is relative to `directory`, a descriptor or AT_FDCWD. If it is empty or NULL, the file is
  * `directory` itself. */
@@ -31,13 +32,17 @@ const struct spool_file *file_behind(const struct call *call, int fd);
 /* For calls such as sync, and calls on a descriptor that is not open. */
 const struct spool_file *file_unnamed(const struct call *call);
 
-/* After a directory or a symlink is moved or made, no earlier answer can be trusted. */
+/* After a symlink has been made or moved, no earlier answer can be trusted. */
 void names_have_changed(void);
 
-void names_note_new_working_directory(void);
+/* After this, the working directory and the open ones may have other names. */
+void names_note_directory_change(void);
 
-/* Changes each time that names_have_changed is called. */
-uint32_t names_generation(void);
+/* Does as much of those two as it must for a directory that is now `file`. */
+void names_note_moved_directory(const struct call *call, const struct spool_file *file);
+
+/* Changes with either. */
+uint32_t names_directory_generation(void);
 
 /* For a library call that may change directory where no wrapper sees it. */
 void names_distrust_working_directory(void);

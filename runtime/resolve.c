@@ -53,6 +53,8 @@ static void remember_directory(struct lookup *lookup)
     }
     if (lookup->known)
         lookup->known->trust = lookup->trust;
+    else
+        lookup->trust.until = 0; /* a name is trusted no longer than its directory */
 }
 
 /* Ends a link's target, without the mark that /proc puts on a file that has lost its name. */
@@ -131,6 +133,17 @@ static bool add_part(struct lookup *lookup, const char *part, size_t size)
     return true;
 }
 
+/* For a path whose last part was not read. */
+static bool finish(struct lookup *lookup, bool is_plain)
+{
+    if (!lookup->size)
+        lookup->paths->resolved[lookup->size++] = '/';
+    lookup->paths->resolved[lookup->size] = '\0';
+    lookup->is_plain = is_plain && !lookup->lacks_part;
+    lookup_find(lookup);
+    return true;
+}
+
 bool lookup_resolve(struct lookup *lookup, const char *path, size_t size, enum last_link last)
 {
     const char *rest = skip_known_directory(lookup, path, size);
@@ -145,16 +158,13 @@ bool lookup_resolve(struct lookup *lookup, const char *path, size_t size, enum l
         }
         if (!add_part(lookup, part, part_size))
             return false;
-        size_t link_size = *rest || last == FOLLOW_LINK ? read_link(lookup, !*rest) : 0;
+        if (!*rest && last != FOLLOW_LINK)
+            return finish(lookup, last == NO_LINK);
+        size_t link_size = read_link(lookup, !*rest);
         if (link_size)
             rest = splice_link(lookup, link_size, rest);
     }
-    if (!lookup->size)
-        lookup->paths->resolved[lookup->size++] = '/';
-    lookup->paths->resolved[lookup->size] = '\0';
-    if (!lookup->is_plain)
-        lookup_find(lookup);
-    return rest;
+    return rest && (lookup->is_plain || finish(lookup, false));
 }
 
 size_t descriptor_read_path(int fd, char *path)

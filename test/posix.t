@@ -22,6 +22,9 @@ test_expect_success 'short reads, and failed calls by errno' 'knows descriptors 
 test_expect_success 'offsets: two descriptors, copies, O_APPEND, fork' 'knows descriptors offsets'
 test_expect_success 'a number is reused after any kind of close' 'knows descriptors closed'
 test_expect_success 'one record through chdir, .. and symlinks' 'knows descriptors spellings'
+test_expect_success 'the right record while names are moved, linked and removed at random' '
+    compile shifting_names && knows shifting_names
+'
 test_expect_success 'directory calls and locks' 'knows descriptors directories'
 test_expect_success 'sequence, strides and common sizes' 'knows descriptors patterns'
 test_expect_success 'thousands of sizes: exact ranges, and the commonest' 'knows descriptors sizes'

@@ -38,7 +38,8 @@ static void count_open(struct call *call, int fd, const struct spool_file *file,
 void posix_open(struct call *call, int fd, int directory, const char *path, int flags, mode_t mode)
 {
     bool is_new = (flags & (O_CREAT | O_EXCL)) == (O_CREAT | O_EXCL);
-    enum last_link last = is_new || flags & O_NOFOLLOW ? KEEP_LINK : FOLLOW_LINK;
+    enum last_link unfollowed = flags & O_PATH ? KEEP_LINK : NO_LINK;
+    enum last_link last = is_new || flags & O_NOFOLLOW ? unfollowed : FOLLOW_LINK;
     count_open(call, fd,
                is_tmpfile(flags) && fd >= 0 ? file_behind(call, fd)
                                             : file_at(call, directory, path, last),

@@ -92,12 +92,24 @@ void posix_symlink(struct call *call, int directory, const char *path)
     names_have_changed();
 }
 
-/* Any other kind of file may lie on the way to others. The type alone needs no server. */
-static bool is_regular_file(int directory, const char *path)
+/* A directory or a symlink may lie on the way to other files. The type alone needs no server. */
+static void note_new_name(const struct call *call, const struct spool_file *file, int directory,
+                          const char *path)
 {
     struct statx status = {0};
     SYS(SYS_statx, directory, path, AT_SYMLINK_NOFOLLOW | AT_STATX_DONT_SYNC, STATX_TYPE, &status);
-    return S_ISREG(status.stx_mode);
+    if (S_ISDIR(status.stx_mode))
+        names_note_moved_directory(call, file);
+    else if (!S_ISREG(status.stx_mode))
+        names_have_changed();
+}
+
+void posix_link(struct call *call, int directory, const char *path)
+{
+    const struct spool_file *file = file_at(call, directory, path, KEEP_LINK);
+    posix_on_file(call, file, OP_LINK);
+    if (!call->error)
+        note_new_name(call, file, directory, path);
 }
 
 void posix_rename(struct call *call, int from_directory, const char *from, int to_directory,
@@ -105,14 +117,15 @@ void posix_rename(struct call *call, int from_directory, const char *from, int t
 {
     const struct spool_file *source = file_at(call, from_directory, from, KEEP_LINK);
     if (!call->error) {
-        struct target target = target_for(call->target.thread, MODULE_POSIX,
-                                          file_at(call, to_directory, to, KEEP_LINK));
-        struct names *names = names_of(target);
+        const struct spool_file *file = file_at(call, to_directory, to, KEEP_LINK);
+        struct names *names = names_of(target_for(call->target.thread, MODULE_POSIX, file));
         names->rename_targets++;
         if (!names->renamed_from.value)
             names->renamed_from = (struct owned){call->end, source->id};
-        if (flags & RENAME_EXCHANGE || !is_regular_file(to_directory, to))
+        if (flags & RENAME_EXCHANGE)
             names_have_changed();
+        else
+            note_new_name(call, file, to_directory, to);
     }
     if (call_on(call, MODULE_POSIX, source)) {
         names_of(call->target)->rename_sources++;
@@ -128,7 +141,7 @@ void posix_change_directory(struct call *call, int directory, const char *path, 
     }
     if (is_root)
         names_have_changed();
-    names_note_new_working_directory();
+    names_note_directory_change();
     posix_on_path(call, AT_FDCWD, ".", KEEP_LINK, OP_OTHER);
 }
 

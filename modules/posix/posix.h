@@ -77,6 +77,7 @@ void posix_on_path(struct call *call, int directory, const char *path, enum last
                    enum operation operation);
 void posix_on_no_file(struct call *call, enum operation operation);
 bool posix_ioctl_matters(int fd, unsigned long request);
+void posix_link(struct call *call, int directory, const char *path);
 void posix_symlink(struct call *call, int directory, const char *path);
 void posix_rename(struct call *call, int from_directory, const char *from, int to_directory,
                   const char *to, unsigned flags);

@@ -239,11 +239,9 @@ kind on_name like on_path
     int unlink|remove(const char *path); operation = OP_UNLINK
     int unlinkat(int directory, const char *path, int removal); operation = removal & AT_REMOVEDIR ? OP_RMDIR : OP_UNLINK
     int rmdir(const char *path); operation = OP_RMDIR
-    int mkdir(const char *path, mode_t mode); operation = OP_MKDIR
-    int mkdirat(int directory, const char *path, mode_t mode); operation = OP_MKDIR
+    int mkdir(const char *path, mode_t mode); operation = OP_MKDIR; link = NO_LINK
+    int mkdirat(int directory, const char *path, mode_t mode); operation = OP_MKDIR; link = NO_LINK
     char *mkdtemp(char *path); operation = OP_MKDIR
-    int link(const char *source, const char *path); operation = OP_LINK
-    int linkat(int source_directory, const char *source, int directory, const char *path, int link_flags); operation = OP_LINK
     int mkfifo(const char *path, mode_t mode); operation = OP_LINK
     int mkfifoat(int directory, const char *path, mode_t mode); operation = OP_LINK
     int mknod(const char *path, mode_t mode, dev_t device); operation = OP_LINK
@@ -261,6 +259,12 @@ kind on_name like on_path
     int lsetxattr(const char *path, const char *name, const void *value, size_t size, int flags);
     ssize_t llistxattr(const char *path, char *list, size_t size);
     int lremovexattr(const char *path, const char *name);
+
+kind link like on_name
+    mode  always
+    after posix_link(call, directory, path)
+    int link(const char *source, const char *path);
+    int linkat(int source_directory, const char *source, int directory, const char *path, int link_flags);
 
 kind symlink like on_name
     mode  always

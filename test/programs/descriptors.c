@@ -181,6 +181,13 @@ static void spellings(void)
     put_in("a/b/moved", 10);
     EXPECT("a/b/moved", "POSIX_BYTES_WRITTEN=1");
     EXPECT("c/moved", "POSIX_BYTES_WRITTEN=10");
+
+    CHECK(!mkdir("old", 0700) && !mkdir("new", 0700) && !symlink("../far", "new/near"));
+    put_in("old/near", 1);
+    CHECK(!unlink("old/near") && !rename("new", "old"));
+    put_in("old/near", 10);
+    EXPECT("old/near", "POSIX_BYTES_WRITTEN=1");
+    EXPECT("far", "POSIX_BYTES_WRITTEN=10");
 }
 
 static void directories_and_locks(void)
