@@ -22,6 +22,7 @@
 enum { BATCH = 600, BLOCK = 64, WINDOW = 1 << 20, PATH_LEN = 4096, NAMES = 256, LINE = 32 };
 
 #define DEEP_DIRECTORY "runs/2027/case/mesh/level/block/step/rank/"
+#define LINK_TO_DIRECTORY "latest"
 
 /* clang-format off */
 #define LIBC_CALLS(X) \
@@ -134,6 +135,11 @@ static void stats(struct lane *lane, long first)
 static void deep_stats(struct lane *lane, long first)
 {
     stats_in(DEEP_DIRECTORY "../rank", lane, first);
+}
+
+static void linked_stats(struct lane *lane, long first)
+{
+    stats_in(LINK_TO_DIRECTORY, lane, first);
 }
 
 static void missing_stats(struct lane *lane, long first)
@@ -271,6 +277,7 @@ static const struct workload {
     {"fstat", descriptor_stats, 1},
     {"stat", stats, 1},
     {"stat-deep", deep_stats, 1},
+    {"stat-symlink", linked_stats, 1},
     {"stat-missing", missing_stats, 1},
     {"reopen", reopen, 1},
     {"reopen-deep", deep_reopen, 1},

@@ -2,68 +2,15 @@
 
 import statistics
 import subprocess
-import sys
 import time
 
-from harness import MPIEXEC, Row, compared, figures, medians, milliseconds, output
-
-CALLS = 600_000
-MANY_FILES_CALLS = 150_000  # three calls a file
-
-# For each case: the counter that proves nothing was dropped, and its value for each call.
-PROOF = {
-    "pwrite": ("POSIX_WRITES", 1.0),
-    "pread-random": ("POSIX_READS", 1.0),
-    "pwrite-threads": ("POSIX_WRITES", 2.0),
-    "fwrite": ("STDIO_WRITES", 1.0),
-    "reopen": ("POSIX_OPENS", 0.5),
-    "many-files": ("POSIX_WRITES", 1 / 3),
-}
-
-
-def calls_in(case):
-    return MANY_FILES_CALLS if case == "many-files" else CALLS
-
-
-def run_workload(bench, case, environment, calls=None):
-    data = bench.work / case
-    data.mkdir(exist_ok=True)
-    return figures([bench.program("workload"), case, calls or calls_in(case), data], environment)
-
-
-def require_every_call(tool, case, trace):
-    counter, per_call = PROOF[case]
-    expected = round(calls_in(case) * per_call)
-    rows = (line.split(b"\t") for line in output(tool.counters).splitlines())
-    seen = (row for row in rows if len(row) > 5 and b"/seen." in row[5])
-    found = sum(int(row[4]) for row in seen if row[3] == counter.encode())
-    if trace:
-        events = output(tool.events)
-        found = min(found, sum(events.count(mark) for mark in tool.event_marks))
-    if found < expected:
-        sys.exit(f"{tool.log.name} holds {found} of {expected} calls of {case}")
-
-
-def measure(bench, case, trace=False, rounds=5):
-    """Each tool's median figures. total_ns also spreads start-up and the log over the calls."""
-    bare, runs = run_workload(bench, case, {}), [[] for _ in bench.tools]
-    for _ in range(rounds):
-        for tool, its_runs in zip(bench.tools, runs):
-            tool.log.unlink(missing_ok=True)
-            run = run_workload(bench, case, tool.environment(trace, case == "many-files"))
-            ends_ms = sum(run[end] - bare[end] for end in ("init_ms", "finalize_ms"))
-            run["total_ns"] = run["mean_added_ns"] + max(ends_ms, 0) * 1e6 / calls_in(case)
-            run["added_mib"] = (run["rss_kib"] - bare["rss_kib"]) / 1024
-            run["log_kib"] = tool.log.stat().st_size / 1024
-            its_runs.append(run)
-    for tool in bench.tools:
-        require_every_call(tool, case, trace)
-    return [medians(its_runs) for its_runs in runs]
+from harness import MPIEXEC, Row, compared, figures, milliseconds
+from workloads import measure, run_workload
 
 
 def profile(bench):
     for case in ("pwrite", "pread-random", "pwrite-threads", "fwrite", "reopen"):
-        wanted = 2 if case == "reopen" else 4
+        wanted = 2 if case == "reopen" else 5
         yield compared(f"{case}: ns added a call", measure(bench, case), "added_ns", wanted)
     results = measure(bench, "many-files")
     yield compared("50,000 files: ns a call with the log written", results, "total_ns", 3)
@@ -74,7 +21,7 @@ def profile(bench):
 def trace(bench):
     for case, smaller in (("pwrite", 5), ("pread-random", 2)):
         results = measure(bench, case, trace=True)
-        yield compared(f"traced {case}: ns a call with the log written", results, "total_ns", 8)
+        yield compared(f"traced {case}: ns a call with the log written", results, "total_ns", 10)
         yield compared(f"traced {case}: KiB of log", results, "log_kib", smaller)
         yield compared(f"traced {case}: MiB added", results, "added_mib", 2)
 

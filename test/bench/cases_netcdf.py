@@ -1,10 +1,12 @@
-"""NetCDF and PnetCDF. Debian's PnetCDF needs MPICC=mpicc.openmpi, and a peer built with it."""
+"""NetCDF and PnetCDF, under the MPI of $PNETCDF_MPICC: Debian's PnetCDF is Open MPI's."""
 
+import os
 import sys
 
 from harness import Row, compared, figures, output
 
 CALLS = 50_000
+MPICC = os.environ.get("PNETCDF_MPICC", "mpicc.openmpi")
 
 
 def require_every_call(tool, counter):
@@ -29,10 +31,10 @@ def added(bench, program, kind, tools, rounds=9):
 
 
 def netcdf(bench):
-    parallel = bench.program("variables", "-DPNETCDF", "-lpnetcdf")
+    parallel = bench.program("variables", "-DPNETCDF", "-lpnetcdf", compiler=MPICC)
     parallel = parallel.rename(bench.work / "pnetcdf")
-    serial = bench.program("variables", "-lnetcdf")
-    results = added(bench, parallel, "pnetcdf", bench.tools)
+    serial = bench.program("variables", "-lnetcdf", compiler=MPICC)
+    results = added(bench, parallel, "pnetcdf", [bench.ours, *bench.pnetcdf_peers])
     yield compared("ncmpi_put_vara: ns added a call, all layers", results, "ns", 3)
     classic = added(bench, serial, "classic", [bench.ours])[0]["ns"]
     yield Row("nc_put_vara, classic file: ns added a call", classic, most=results[0]["ns"])

@@ -1,6 +1,7 @@
 """What the benchmark's cases are made of."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -11,6 +12,16 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 MPICC = os.environ.get("MPICC", "mpicc.mpich")
 MPIEXEC = os.environ.get("MPIEXEC", "mpiexec.mpich")
+
+
+class Unavailable(Exception):
+    """Names what a group needs, and the machine lacks."""
+
+
+def need(program):
+    if not shutil.which(program):
+        raise Unavailable(program)
+    return program
 
 
 @dataclass
@@ -63,8 +74,6 @@ def multiply_log(bench, model, ranks, log):
 
 
 class Iosonde:
-    event_marks = (b",pwrite", b",pread")
-
     def __init__(self, prefix, work):
         self.prefix, self.log = prefix, work / "ours.iosonde"
         command = prefix / "bin/iosonde"
@@ -77,13 +86,12 @@ class Iosonde:
             "LD_PRELOAD": str(self.prefix / "lib/libiosonde.so"),
             "IOSONDE_LOG_FILE": str(self.log),
             "IOSONDE_TRACE": str(int(trace)),
+            "IOSONDE_QUIET": "1",
         }
 
 
 class Darshan:
     """Its limits are raised just enough that it too keeps every file and event."""
-
-    event_marks = (b" X_POSIX",)
 
     def __init__(self, prefix, work):
         self.prefix, self.log, self.config = prefix, work / "peer.darshan", work / "darshan.conf"
@@ -94,7 +102,9 @@ class Darshan:
     def environment(self, trace=False, many_files=False):
         for_trace = "MOD_ENABLE DXT_POSIX\nMAX_RECORDS 40000 DXT_POSIX\nMODMEM 96\n"
         for_files = "MAX_RECORDS 51000 POSIX\nMODMEM 48\nNAMEMEM 6\n"
-        self.config.write_text(for_trace if trace else for_files if many_files else "")
+        both = "MOD_ENABLE DXT_POSIX,DXT_MPIIO\nMAX_RECORDS 51000 POSIX,DXT_POSIX,DXT_MPIIO\n"
+        texts = ["", for_files, for_trace, f"{both}MODMEM 256\nNAMEMEM 6\n"]
+        self.config.write_text(texts[2 * trace + many_files])
         return {
             "LD_PRELOAD": str(self.prefix / "lib/libdarshan.so"),
             "DARSHAN_LOGFILE": str(self.log),
@@ -103,16 +113,22 @@ class Darshan:
 
 
 class Bench:
-    def __init__(self, work, iosonde, darshan):
+    def __init__(self, work, iosonde, darshan, darshan_pnetcdf):
         self.work = work
         self.ours = Iosonde(iosonde, work)
         self.tools = [self.ours, *([Darshan(darshan, work)] if darshan else [])]
+        self.pnetcdf_peers = [Darshan(darshan_pnetcdf, work)] if darshan_pnetcdf else []
+
+    def source(self, name):
+        return Path(__file__).with_name(f"{name}.c")
 
     def program(self, name, *flags, compiler=MPICC):
         """Builds NAME.c from this directory, once."""
-        source, built = Path(__file__).with_name(f"{name}.c"), self.work / f"{name}.{compiler}"
+        source, built = self.source(name), self.work / f"{name}.{compiler}"
         if not built.exists():
-            output([compiler, "-O2", "-D_GNU_SOURCE", "-pthread", source, "-o", built, *flags])
+            output(
+                [need(compiler), "-O2", "-D_GNU_SOURCE", "-pthread", source, "-o", built, *flags]
+            )
         return built
 
 
