@@ -148,15 +148,17 @@ static bool parse_field(struct schema *schema, char *columns[])
     return true;
 }
 
+/* A log keeps only the text before the first field, so nothing else may be declared after that. */
 static bool parse_line(struct schema *schema, char *line)
 {
     char *columns[MAX_COLUMNS], *end = line + strlen(line);
     for (unsigned i = 0; i < MAX_COLUMNS; i++)
         columns[i] = line ? strsep(&line, "\t") : end;
+    bool is_kept = (size_t)(end - schema->words.data) <= schema->source.size;
     if (!strcmp(columns[0], "module"))
-        return parse_module(schema, columns);
+        return is_kept && parse_module(schema, columns);
     if (!strcmp(columns[0], "row"))
-        return schema->module_count &&
+        return is_kept && schema->module_count &&
                parse_row(&schema->modules[schema->module_count - 1], columns);
     return strcmp(columns[0], "field") != 0 || parse_field(schema, columns);
 }

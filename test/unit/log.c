@@ -90,6 +90,23 @@ static bool survive_a_log(enum codec codec)
     return survive;
 }
 
+static bool is_a_table(const char *text)
+{
+    struct error error;
+    struct schema *schema = schema_parse(text, strlen(text), &error);
+    schema_destroy(schema);
+    return schema;
+}
+
+/* A log would get the records of such a module, but not its rows. */
+static bool refuses_a_module_after_fields(void)
+{
+    static char text[1 << 17];
+    snprintf(text, sizeof text, "%.*s\nmodule\tLATE\tLATE\t\n", (int)builtin_schema_size,
+             builtin_schema);
+    return is_a_table(strstr(text, "module\tLATE")) && !is_a_table(text);
+}
+
 int main(void)
 {
     const struct record first = record_named("", 0, 0);
@@ -99,5 +116,6 @@ int main(void)
     ok(survive_a_log(CODEC_NONE), "and a log that is not compressed");
     ok(survive_a_log(CODEC_ZLIB), "and zlib");
     ok(survive_a_log(CODEC_BZIP2), "and bzip2");
+    ok(refuses_a_module_after_fields(), "a spool's table declares nothing after its fields");
     return done_testing();
 }
