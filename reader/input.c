@@ -1,14 +1,26 @@
 #include "reader/input.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/hash.h"
 #include "common/output/place.h"
 #include "common/spool/harvest.h"
 #include "common/sys.h"
 #include "common/text.h"
 #include "reader/darshan/darshan.h"
+
+/* Most pieces are a few lines that were printed after MPI_Finalize. So only the records that they
+ * add to are merged in memory, as the first pass meets them. The rest of the log is streamed. */
+struct pieces {
+    struct merger *merger; /* until that pass ends */
+    struct index keys;     /* of their records */
+    uint64_t met_offset;   /* the last match that the merger has: its chunk, and what was left */
+    size_t met_left;
+    struct log_reader *joined; /* the merger's records, which follow the log's other ones */
+};
 
 static bool exists_beside(const char *log, const char *suffix)
 {
@@ -45,43 +57,146 @@ static bool has_pieces(const char *log)
            (stat(log, &own) || own.st_uid == pieces.st_uid);
 }
 
-void input_join(struct input *input, struct merger *merger)
+static void add_pieces(struct input *input, struct merger *merger)
 {
-    const char *path = input->path;
-    struct error error;
     char pieces[PATH_MAX];
-    if ((!has_pieces(path) || exists_beside(path, "")) && !merger_add_log(merger, path, &error))
-        note_problem(input, path, error.text);
-    place_beside(pieces, path, PIECES_SUFFIX);
-    int result =
-        has_pieces(path) ? sys_list(pieces, add_piece, &(struct merging){input, merger}) : 0;
+    place_beside(pieces, input->path, PIECES_SUFFIX);
+    int result = sys_list(pieces, add_piece, &(struct merging){input, merger});
     if (result)
         note_problem(input, pieces, strerrordesc_np(-result));
 }
 
-static int write_joined(struct input *input, int fd)
+void input_join(struct input *input, struct merger *merger)
 {
-    struct merger *merger = merger_create();
-    if (!merger)
-        return -ENOMEM;
-    input_join(input, merger);
+    const char *path = input->path;
+    struct error error;
+    if ((!has_pieces(path) || exists_beside(path, "")) && !merger_add_log(merger, path, &error))
+        note_problem(input, path, error.text);
+    if (has_pieces(path))
+        add_pieces(input, merger);
+}
+
+static uint64_t key_of(const struct record *record)
+{
+    return hash_mix(record->id ^ record->module);
+}
+
+/* A false match does no harm: that record only takes the longer way. */
+static bool pieces_match(const struct pieces *pieces, const struct record *record)
+{
+    struct index_search search = index_search(&pieces->keys, key_of(record));
+    return index_next(&search);
+}
+
+static void pieces_free(struct pieces *pieces)
+{
+    if (!pieces)
+        return;
+    merger_destroy(pieces->merger);
+    index_free(&pieces->keys);
+    log_reader_close(pieces->joined);
+    free(pieces);
+}
+
+static void take_traces(struct input *input, struct merger *merger)
+{
     trace_sources_list_logs(&merger->traces, &input->parts);
     input->parts.failed |= merger->traces.files.failed;
     trace_sources_free(&merger->traces);
-    int result = merger->schema ? merger_write(merger, fd, CODEC_NONE) : -ENODATA;
-    merger_destroy(merger);
-    return result;
 }
 
-static struct log_reader *open_with_pieces(struct input *input, struct error *error)
+/* Destroys the merger. */
+static struct log_reader *read_merged(struct merger *merger, struct error *error)
 {
     int fd = (int)SYS(SYS_memfd_create, "iosonde", MFD_CLOEXEC);
-    int result = fd < 0 ? fd : write_joined(input, fd);
+    int result = fd < 0 ? fd : merger->schema ? merger_write(merger, fd, CODEC_NONE) : -ENODATA;
+    merger_destroy(merger);
     if (!result)
         return log_reader_adopt(fd, error);
     sys_close(fd);
     error_set(error, "cannot join its pieces: %s", strerrordesc_np(-result));
     return NULL;
+}
+
+/* Gives the log the whole job. False for lack of memory. */
+static bool read_pieces(struct input *input, struct log_reader *log)
+{
+    struct error error;
+    struct pieces *pieces = input->pieces = calloc(1, sizeof *pieces);
+    struct merger *merger = pieces ? pieces->merger = merger_create() : NULL;
+    if (!merger || !merger_add_head(merger, log, input->path, &error))
+        return false;
+    add_pieces(input, merger);
+    take_traces(input, merger);
+    RECORD_SET_EACH (walk, &merger->records)
+        if (!pieces_match(pieces, &walk.record) &&
+            !index_insert(&pieces->keys, key_of(&walk.record), 1))
+            return false;
+    job_free(&log->job);
+    log->job = merger->job;
+    merger->job = (struct job){.figures = log->job.figures};
+    return true;
+}
+
+static struct log_reader *open_with_pieces(struct input *input, struct error *error)
+{
+    struct log_reader *log = log_reader_open(input->path, error);
+    if (log && read_pieces(input, log))
+        return log;
+    struct merger *merger = log ? NULL : merger_create();
+    log_reader_close(log);
+    if (!merger) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    input_join(input, merger); /* only the pieces can be read */
+    take_traces(input, merger);
+    return read_merged(merger, error);
+}
+
+/* A pass may be rewound before its end, and meet a record again. */
+static void merge_once(struct pieces *pieces, const struct log_reader *log,
+                       const struct record *record)
+{
+    size_t left = (size_t)(log->records.end - log->records.at);
+    if (log->chunk_offset < pieces->met_offset ||
+        (log->chunk_offset == pieces->met_offset && left >= pieces->met_left))
+        return;
+    pieces->met_offset = log->chunk_offset;
+    pieces->met_left = left;
+    record_set_add(&pieces->merger->records, record);
+}
+
+static void end_first_pass(struct input *input)
+{
+    struct pieces *pieces = input->pieces;
+    struct error error;
+    pieces->joined = read_merged(pieces->merger, &error);
+    pieces->merger = NULL;
+    if (pieces->joined)
+        input->reader->job.figures = pieces->joined->job.figures; /* with what the merger lost */
+    else
+        note_problem(input, input->path, error.text);
+}
+
+static const struct record *next_with_pieces(struct input *input)
+{
+    struct pieces *pieces = input->pieces;
+    const struct record *record;
+    if (pieces->joined && !input->reader->ended)
+        log_reader_rewind(pieces->joined);
+    while ((record = log_reader_next(input->reader))) {
+        if (!pieces_match(pieces, record))
+            return record;
+        if (pieces->merger)
+            merge_once(pieces, input->reader, record);
+    }
+    if (pieces->merger)
+        end_first_pass(input);
+    record = pieces->joined ? log_reader_next(pieces->joined) : NULL;
+    if (pieces->joined && pieces->joined->damaged)
+        input_note_damage(input, input->path, &pieces->joined->damage);
+    return record;
 }
 
 static bool has_only_started(const char *path)
@@ -112,6 +227,7 @@ bool input_start(struct input *input, const char *path)
 void input_free(struct input *input)
 {
     log_reader_close(input->reader);
+    pieces_free(input->pieces);
     buffer_free(&input->parts);
     buffer_free(&input->problems);
     event_names_free(&input->names);
@@ -142,7 +258,8 @@ const char *input_problem(struct input *input, size_t index)
 
 bool input_next(struct input *input, struct item *item)
 {
-    const struct record *record = item->record = log_reader_next(input->reader);
+    const struct record *record = item->record =
+        input->pieces ? next_with_pieces(input) : log_reader_next(input->reader);
     if (!record)
         return false;
     item->module = &input->reader->schema->modules[record->module];

@@ -9,10 +9,11 @@
 
 struct input {
     const char *path;
-    struct log_reader *reader;
-    struct buffer parts;      /* the paths of the files that hold its trace, each ending in NUL */
-    struct buffer problems;   /* see input_problem; each ends in NUL */
-    struct event_names names; /* of annotations, from the records that were passed so far */
+    struct log_reader *reader; /* has the whole job; take records through input_next */
+    struct pieces *pieces;     /* NULL if it has none */
+    struct buffer parts;       /* the paths of the files that hold its trace, each ending in NUL */
+    struct buffer problems;    /* see input_problem; each ends in NUL */
+    struct event_names names;  /* of annotations, from the records that were passed so far */
     bool has_damaged_part, has_not_ended;
 };
 

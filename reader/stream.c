@@ -40,7 +40,7 @@ struct stream {
     struct buffer heap; /* of slots */
     struct run *idle;
     bool has_given_top;
-    struct event event;
+    uint64_t last_start_ns;
 };
 
 static void note_damage(struct stream *stream)
@@ -180,7 +180,7 @@ void stream_restart(struct stream *stream, int32_t rank)
         set_idle(stream, slots_of(stream)[i].run);
     stream->heap.size = 0;
     stream->has_given_top = false;
-    stream->event.start_ns = 0;
+    stream->last_start_ns = 0;
     stream->unopened =
         rank == EVERY_RANK ? sort_chunks(stream, BY_TIME) : first_chunk_above(stream, rank - 1);
     stream->end = rank == EVERY_RANK ? end_of_chunks(stream) : first_chunk_above(stream, rank);
@@ -359,10 +359,9 @@ const struct event *stream_next(struct stream *stream)
     if (!stream->has_given_top)
         return NULL;
     prefetch_next(stream);
-    struct event *event = &stream->event;
-    uint64_t previous_start = event->start_ns;
-    *event = slots_of(stream)->run->decoder.event;
-    event->start_ns = max_u64(into_job(stream, event->start_ns), previous_start);
+    struct event *event = &slots_of(stream)->run->decoder.event; /* compared no more */
+    event->start_ns = max_u64(into_job(stream, event->start_ns), stream->last_start_ns);
+    stream->last_start_ns = event->start_ns;
     event->end_ns = max_u64(into_job(stream, event->end_ns), event->start_ns);
     return event;
 }

@@ -61,6 +61,12 @@ test_expect_success 'records and notices are those of parse, also with pieces an
     same_records records job.iosonde file b && same_records records job.iosonde layer posix
 '
 
+test_expect_success 'a log with pieces has the counters of their merge' '
+    iosonde merge -o merged.iosonde joined.iosonde && iosonde parse merged.iosonde | sort >expected &&
+    iosonde parse joined.iosonde | sort >found && test_cmp expected found &&
+    test "$(grep -c "POSIX_BYTES_READ.*$HERE/a" found)" = 1
+'
+
 test_expect_success PYTHON3 'events are those of trace, also with pieces and filters' '
     same_events job.iosonde && same_events job.iosonde function "open*" &&
     same_events joined.iosonde && grep -q "$HERE/b" found && grep -q "$HERE/c" found &&
@@ -70,8 +76,8 @@ test_expect_success PYTHON3 'events are those of trace, also with pieces and fil
 for mpi in "${MPIS[@]:0:1}"; do
     test_expect_success PYTHON3 'so are those of an MPI job' '
         "mpicc.$mpi" "$SOURCE/doc/examples/checkpoint.c" -o checkpoint &&
-        IOSONDE_TRACE=1 IOSONDE_LAYERS=all IOSONDE_LOG_FILE=mpi.iosonde launch "$mpi" 2 ./checkpoint &&
-        same_records records mpi.iosonde && same_events mpi.iosonde
+        IOSONDE_TRACE=1 IOSONDE_ENABLE=mpi IOSONDE_LOG_FILE=mpi.iosonde launch "$mpi" 2 ./checkpoint &&
+        same_records records mpi.iosonde && same_events mpi.iosonde && grep -q "	mpi	" found
     '
 done
 

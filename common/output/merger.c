@@ -1,6 +1,5 @@
 #include "common/output/merger.h"
 
-#include "common/log/reader.h"
 #include "common/spool/calls.h"
 #include "common/spool/harvest.h"
 #include "common/sys.h"
@@ -36,14 +35,29 @@ static bool accepts(struct merger *merger, const struct schema *schema, struct e
             error_set(error, "it has other counters: another version of iosonde wrote it"));
 }
 
-static bool add_reader(struct merger *merger, struct log_reader *reader, const char *path,
-                       struct error *error)
+static bool add_head(struct merger *merger, const struct log_reader *reader, const char *path,
+                     struct error *error)
 {
     if (!accepts(merger, reader->schema, error))
         return false;
     job_merge(&merger->job, &reader->job);
     if (reader->job.figures.value[JOB_EVENTS])
         trace_sources_add_log(&merger->traces, path);
+    return true;
+}
+
+bool merger_add_head(struct merger *merger, const struct log_reader *reader, const char *path,
+                     struct error *error)
+{
+    buffer_append(&merger->folded, reader->job.parts.data, reader->job.parts.size);
+    return add_head(merger, reader, path, error);
+}
+
+static bool add_reader(struct merger *merger, struct log_reader *reader, const char *path,
+                       bool is_piece, struct error *error)
+{
+    if (!(is_piece ? add_head : merger_add_head)(merger, reader, path, error))
+        return false;
     for (const struct record *record; (record = log_reader_next(reader));)
         record_set_add(&merger->records, record);
     if (reader->damaged)
@@ -56,9 +70,7 @@ static bool add_file(struct merger *merger, const char *path, bool is_piece, str
     struct log_reader *reader = log_reader_open(path, error);
     bool is_held =
         reader && is_piece && job_parts_hold(&merger->folded, job_own_part(&reader->job));
-    bool whole = is_held || (reader && add_reader(merger, reader, path, error));
-    if (reader && !is_piece)
-        buffer_append(&merger->folded, reader->job.parts.data, reader->job.parts.size);
+    bool whole = is_held || (reader && add_reader(merger, reader, path, is_piece, error));
     log_reader_close(reader);
     merger->job.figures.value[JOB_LOST] += !whole;
     return whole;

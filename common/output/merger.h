@@ -2,6 +2,7 @@
 #ifndef IOSONDE_MERGER_H
 #define IOSONDE_MERGER_H
 
+#include "common/log/reader.h"
 #include "common/log/writer.h"
 #include "common/spool/spool.h"
 #include "common/trace/sources.h"
@@ -23,6 +24,10 @@ bool merger_use_schema(struct merger *merger, const char *text, size_t size, str
 
 /* A damaged input gives what it can, and counts as lost. The error does not name the file. */
 bool merger_add_log(struct merger *merger, const char *path, struct error *error);
+
+/* All of a log but its records. */
+bool merger_add_head(struct merger *merger, const struct log_reader *reader, const char *path,
+                     struct error *error);
 
 /* Skips a piece that a log which was added holds already. */
 bool merger_add_piece(struct merger *merger, const char *path, struct error *error);

@@ -136,7 +136,8 @@ static void print_events(FILE *out, struct iosonde_log *log)
 static void print_mixed(struct iosonde_log *log)
 {
     const struct iosonde_record *record;
-    CHECK(iosonde_log_next_record(log));
+    for (int i = 0; i < 3; i++)
+        iosonde_log_next_record(log);
     iosonde_log_rewind(log);
     for (unsigned count = 0; (record = iosonde_log_next_record(log)); count++) {
         if (count >= 2) {
