@@ -81,6 +81,12 @@ for mpi in "${MPIS[@]:0:1}"; do
     '
 done
 
+test_expect_success 'so are those of a Darshan log' '
+    iosonde export --to darshan -o job.darshan job.iosonde &&
+    same_records records job.darshan && same_records mixed job.darshan &&
+    { ! test_have_prereq PYTHON3 || same_events job.darshan; }
+'
+
 test_expect_success 'the job and the arguments come as numbers and strings' '
     ./reprint types packed.iosonde >found && host=$(uname -n) &&
     grep -x "$(id -u) $host 1 $(($(wc -l <found) - 1))" found &&
@@ -107,11 +113,11 @@ test_expect_success 'a file that is no log is refused, and damage can be asked f
 '
 
 test_expect_success 'threads read logs side by side' '
-    ./reprint threads joined.iosonde
+    ./reprint threads joined.iosonde && ./reprint threads job.darshan
 '
 
 test_expect_success UNSANITIZED 'however little memory there is, it is whole or says that it is not' '
-    ./reprint starved job.iosonde && ./reprint starved joined.iosonde
+    ./reprint starved job.iosonde && ./reprint starved joined.iosonde && ./reprint starved job.darshan
 '
 
 printf '%s\n' LC_NUMERIC 'decimal_point ","' 'thousands_sep ""' 'grouping -1' 'END LC_NUMERIC' >comma.def

@@ -1,4 +1,4 @@
-/* Reads the logs that the iosonde command reads. See iosonde-log(3).
+/* Reads iosonde's logs and Darshan's, as the iosonde command does. See iosonde-log(3).
  * Build with: cc program.c $(pkg-config --cflags --libs iosonde-log)
  *
  * Errors. Nothing here prints, exits or aborts, whatever a log holds. A function that can refuse

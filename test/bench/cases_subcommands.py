@@ -34,7 +34,7 @@ COMMANDS = [
     *(f"parse --total --format {name} LOG" for name in ("text", "csv", "json")),
     *(f"trace --format {name} LOG" for name in ("text", "csv", "jsonl", "dxt", "recorder")),
     "report -o OUT LOG",
-    *(f"export --to {name} -o OUT LOG" for name in ("perfetto", "otf2", "projections")),
+    *(f"export --to {name} -o OUT LOG" for name in ("perfetto", "otf2", "projections", "darshan")),
     "diff LOG LOG",
     "diff --json LOG LOG",
     "jobs LOG",
