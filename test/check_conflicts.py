@@ -11,7 +11,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-SIZE, STEPS, SLOTS = 120, 120, 3
+SIZE, STEPS, SLOTS = 120, 200, 3
 KINDS = {
     (True, False): "read-after-write",
     (True, True): "write-after-write",
@@ -44,7 +44,7 @@ class Step:
 
 def some_range(chance):
     offset = chance.randrange(SIZE)
-    return chance.choice([(offset, chance.randint(1, 4))] * 4 + [(offset, 30), (0, SIZE)])
+    return chance.choice([(offset, chance.randint(1, 6))] * 10 + [(offset, 30), (0, SIZE)])
 
 
 def opening(chance, step, names, path):

@@ -35,12 +35,12 @@ ENDING=("0 close" "1 close")
 test_expect_success 'the program builds' 'compile turns'
 
 test_expect_success PYTHON3 'random programs of processes: the same bytes as all pairs give' '
-    afresh && python3 "$SOURCE/test/check_conflicts.py" 1 40 4 "$HERE/turns"
+    afresh && python3 "$SOURCE/test/check_conflicts.py" 1 30 4 "$HERE/turns"
 '
 
 test_expect_success PYTHON3,MPICH 'and of ranks' '
     cd "$HERE" && cp turns serial && compile_mpi mpich turns -DWITH_MPI && mv serial turns && afresh &&
-    python3 "$SOURCE/test/check_conflicts.py" 2 20 3 mpiexec.mpich -n 3 "$HERE/turns.mpich"
+    python3 "$SOURCE/test/check_conflicts.py" 2 10 3 mpiexec.mpich -n 3 "$HERE/turns.mpich"
 '
 
 test_expect_success 'the text has a summary by file, and then the ranges' '

@@ -10,6 +10,7 @@
 
 /* NOLINTBEGIN(misc-no-recursion): the tree is at most 33 deep */
 
+enum { LARGE_CLUSTER = 32 };
 enum { NARROWEST_NOTED = 16 }; /* searching a narrower node again is cheaper than noting it */
 
 struct latest {
@@ -225,6 +226,7 @@ static void look_for_rivals(struct search *search, struct place place)
 struct cluster {
     struct entry_by_offset *entries;
     size_t count;
+    uint64_t from, to; /* bytes outside these belong to its neighbours */
 };
 
 /* Which accesses one pass takes: those whose flags under a mask have a value. */
@@ -269,8 +271,8 @@ static void find_bounds(struct search *search, struct cluster cluster)
     search->bounds.size = 0;
     uint64_t *bounds = array_add(&search->bounds, 2 * cluster.count * sizeof *bounds);
     for (size_t i = 0; i < cluster.count; i++) {
-        bounds[2 * i] = cluster.entries[i].offset;
-        bounds[2 * i + 1] = at(search, cluster.entries[i].access)->end;
+        bounds[2 * i] = max_u64(cluster.entries[i].offset, cluster.from);
+        bounds[2 * i + 1] = min_u64(at(search, cluster.entries[i].access)->end, cluster.to);
     }
     qsort(bounds, 2 * cluster.count, sizeof *bounds, ascending);
     size_t kept = 1;
@@ -313,6 +315,50 @@ static int by_offset(const void *first, const void *second)
     return a->file != b->file ? compare(a->file, b->file) : compare(a->offset, b->offset);
 }
 
+static size_t count_crossing(const struct search *search, struct cluster cluster, uint64_t offset)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < cluster.count; i++)
+        count += at(search, cluster.entries[i].access)->end > offset;
+    return count;
+}
+
+/* Takes in the entries that follow and overlap. So that its tree stays in the cache, a large
+ * cluster also ends at an offset that few of its accesses cross. */
+static void extend(const struct search *search, struct cluster *cluster)
+{
+    size_t enough = max_u64(LARGE_CLUSTER, 2 * cluster->count);
+    for (const struct entry_by_offset *next = cluster->entries + cluster->count;
+         next->file == cluster->entries->file && (!cluster->count || next->offset < cluster->to);
+         next++, cluster->count++) {
+        if (cluster->count == enough) {
+            if (next->offset > cluster->from &&
+                count_crossing(search, *cluster, next->offset) <= cluster->count / 4) {
+                cluster->to = next->offset;
+                return;
+            }
+            enough *= 2;
+        }
+        cluster->to = max_u64(cluster->to, at(search, next->access)->end);
+    }
+}
+
+/* It starts with those that reach beyond the old one, which are moved to just before the rest. */
+static struct cluster next_cluster(const struct search *search, struct cluster old)
+{
+    struct cluster next = {old.entries + old.count, .from = old.to};
+    for (size_t i = old.count; i--;) {
+        uint64_t end = at(search, old.entries[i].access)->end;
+        if (end <= old.to)
+            continue;
+        *--next.entries = old.entries[i];
+        next.count++;
+        next.to = max_u64(next.to, end);
+    }
+    next.from = next.count ? next.from : next.entries->offset;
+    return next;
+}
+
 static void search_clusters(struct search *search)
 {
     size_t count = accesses_count(search->accesses);
@@ -321,12 +367,10 @@ static void search_clusters(struct search *search)
         entries[number - 1] =
             (struct entry_by_offset){at(search, number)->offset, at(search, number)->file, number};
     qsort(entries, count, sizeof *entries, by_offset);
-    for (size_t first = 0, next; first < count; first = next) {
-        uint64_t end = at(search, entries[first].access)->end;
-        for (next = first + 1;
-             entries[next].file == entries[first].file && entries[next].offset < end; next++)
-            end = max_u64(end, at(search, entries[next].access)->end);
-        search_cluster(search, (struct cluster){entries + first, next - first});
+    for (struct cluster cluster = {entries, .from = entries->offset}; cluster.entries->file;
+         cluster = next_cluster(search, cluster)) {
+        extend(search, &cluster);
+        search_cluster(search, cluster);
     }
     free(entries);
 }
