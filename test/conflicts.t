@@ -114,6 +114,12 @@ test_expect_success MPICH 'MPI-IO is judged by the calls beneath it, or else by 
     finds "f,read-after-write,50,50" && grep ",0,,MPI_File_write_at," found && says only-mpiio
 '
 
+test_expect_success MPICH 'DXT holds no syncs, so every overlap is listed' '
+    iosonde run --trace -o log -- mpiexec.mpich -n 2 "$HERE/overlapping.mpich" &&
+    iosonde export --to darshan -o theirs log && mv theirs log &&
+    finds "f,read-after-write,0,100" && says no-syncs
+'
+
 test_expect_success 'a log without a trace, and bad usage' '
     afresh && iosonde run -o log -- dd if=/dev/zero of=f count=1 &&
     test_expect_code 1 iosonde conflicts log 2>errors && grep "no trace" errors &&

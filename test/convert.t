@@ -172,6 +172,17 @@ test_expect_success PYTHON3,MPICH 'pieces are included' '
     python3 "$SOURCE/test/check_anonymous.py" pieces.log pieces.new "$MARKER"
 '
 
+test_expect_success PYTHON3,HDF5 'a Darshan log becomes one of ours, with or without its names' '
+    iosonde export --to darshan -o theirs.darshan hdf5.log &&
+    iosonde convert -o theirs.log theirs.darshan && head -c 8 theirs.log | grep -a IOSONDE &&
+    for reader in "parse --total" "trace --format=csv" summary; do
+        iosonde $reader theirs.darshan >expected && iosonde $reader theirs.log | test_cmp expected - || return 1
+    done &&
+    iosonde convert --anonymize -o theirs.new theirs.darshan &&
+    python3 "$SOURCE/test/check_anonymous.py" theirs.log theirs.new "$MARKER" scratch &&
+    cuts_like theirs.log --layer posix
+'
+
 test_expect_success 'a damaged log gives a sound one that says what it lacks' '
     head -c -200 plain.log >short &&
     for option in --anonymize --compress=zlib; do
