@@ -87,7 +87,8 @@ test_expect_success 'a cut by layer or file reads as the filter does, and says s
     iosonde trace cut 2>&1 >/dev/null | grep "cut by --file"
 '
 
-test_expect_success 'the mark survives merging, anonymising and another cut' '
+test_expect_success 'the mark survives merging, anonymising, exporting and another cut' '
+    iosonde export --to darshan -o exported cut && notices exported | grep -x darshan-partial &&
     iosonde merge -o merged probe cut && notices merged | grep -x cut &&
     iosonde convert --anonymize -o hidden cut && notices hidden | grep -x cut &&
     ! iosonde summary hidden | grep first &&

@@ -5,7 +5,8 @@ static const struct {
     const char *fact, *id, *text;
 } module_gaps[] = {
     {FACT_DARSHAN_PARTIAL, "darshan-partial",
-     "Darshan ran out of room, so totals are too low. Modules that are incomplete"},
+     "Darshan ran out of room or the log was cut, so totals are too low. Modules that are "
+     "incomplete"},
     {FACT_DARSHAN_SKIPPED, "darshan-skipped",
      "Modules that this iosonde does not know are skipped"},
     {FACT_DARSHAN_UNLAYERED, "darshan-unlayered",

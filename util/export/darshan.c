@@ -233,6 +233,17 @@ static void describe(const struct job *job, struct buffer *metadata)
     }
 }
 
+/* Darshan's only way to say that a log was cut. */
+static void mark_what_was_cut(struct darshan_file *file, const struct job *job)
+{
+    for (unsigned id = 0; id < DARSHAN_KNOWN_MODULES; id++) {
+        bool is_trace = id == DARSHAN_DXT_POSIX || id == DARSHAN_DXT_MPIIO;
+        if (job->figures.value[JOB_CUT] & (CUT_RECORDS | (is_trace ? CUT_ONLY_EVENTS : 0)) &&
+            (file->header.modules[id].size || file->regions[id].size))
+            file->header.partial |= UINT64_C(1) << id;
+    }
+}
+
 static bool write_darshan(const struct export *export)
 {
     const struct log_reader *reader = export->input->reader;
@@ -245,9 +256,11 @@ static bool write_darshan(const struct export *export)
     match_modules(&exporter, reader->schema);
     add_records(&exporter);
     describe(export->job, &metadata);
-    bool is_written = (!export->job->figures.value[JOB_TRACE_TICK] || add_trace(&exporter)) &&
-                      darshan_file_print(&exporter.file, export->job,
-                                         source ? source->metadata : buffer_text(&metadata));
+    bool has_all = !export->job->figures.value[JOB_TRACE_TICK] || add_trace(&exporter);
+    mark_what_was_cut(&exporter.file, export->job);
+    bool is_written =
+        has_all && darshan_file_print(&exporter.file, export->job,
+                                      source ? source->metadata : buffer_text(&metadata));
     say_what_is_left_out(&exporter, reader->schema);
     darshan_file_free(&exporter.file);
     index_free(&exporter.word_index);
