@@ -88,7 +88,9 @@ test_expect_success 'dup2 closes, and a rename is followed into another director
 '
 
 test_expect_success 'a process that exits has closed its files' '
-    play "${BOTH[@]}" "0 pwrite 0 0 9" "1 pread 0 0 9" "1 close" && finds "" && says left-open
+    afresh && printf "%s\n" "0 open 0 f -" "0 pwrite 0 0 9" >script &&
+    iosonde run --trace -o log -- sh -c "\"\$HERE/turns\" script 1 >/dev/null && dd if=f of=/dev/null" &&
+    finds "" && says left-open
 '
 
 test_expect_success 'what the trace lacks is said, and then nothing is proved' '

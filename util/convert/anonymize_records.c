@@ -155,7 +155,8 @@ static bool is_named_by_us(const char *name, enum layer layer)
 {
     if (layer == LAYER_MPI)
         return has_only(name, "<peers ", "0123456789->") ||
-               has_only(name, "MPI_", "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_");
+               has_only(name, "MPI_",
+                        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     size_t size = strlen(HEATMAP_PREFIX);
     return layer == LAYER_COUNT && text_starts_with(name, HEATMAP_PREFIX) &&
            (layer_find(name + size, strlen(name + size)) < LAYER_COUNT ||
