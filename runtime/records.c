@@ -163,7 +163,7 @@ static struct spool_file *own_file(struct thread *thread, const struct spool_fil
 {
     if (file == void_file)
         return NULL;
-    if (file->holder == thread->held.number)
+    if (file->holder && file->holder == thread->held.number) /* a region's name is in no lane */
         return (struct spool_file *)file;
     struct file_name name = file_name_of(file);
     return file_find_or_add(thread, &name, claim_of(file));
