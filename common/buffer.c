@@ -125,7 +125,7 @@ void buffer_free(struct buffer *buffer)
 {
     if (buffer->resize)
         buffer->resize(buffer->data, 0);
-    else
+    else if (buffer->capacity) /* or else its bytes are borrowed */
         release(buffer->data, buffer->capacity);
     *buffer = (struct buffer){0};
 }

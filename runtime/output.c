@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/log/builtin.h"
 #include "common/output/collect.h"
 #include "common/spool/harvest.h"
 #include "common/sys.h"
@@ -146,8 +145,7 @@ static void finish_counting(void)
 static struct merger *harvest_retired(enum merge_scope scope, bool counts_process)
 {
     struct merger *merger = merger_create();
-    struct error error;
-    if (!merger || !merger_use_schema(merger, builtin_schema, builtin_schema_size, &error)) {
+    if (!merger || !(merger->records.schema = merger->schema = schema_parse_builtin())) {
         merger_destroy(merger);
         return NULL;
     }

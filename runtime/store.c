@@ -97,7 +97,7 @@ const char *store_spill_path(struct store *store)
     return store->spill_path;
 }
 
-/* What a reader needs besides the counters: the job, then the counter table. */
+/* What a reader needs besides the counters: the job, and after it the counter table. */
 static void make_preamble(struct buffer *preamble, struct spool_header *header, uint64_t offset)
 {
     struct job job = {0};
@@ -109,7 +109,6 @@ static void make_preamble(struct buffer *preamble, struct spool_header *header, 
     buffer_append(preamble, (char[8]){0}, round_up(preamble->size, 8) - preamble->size);
     header->job = ref_to(&header->job, (char *)header + offset);
     header->schema = ref_to(&header->schema, (char *)header + offset + preamble->size);
-    buffer_append(preamble, builtin_schema, builtin_schema_size);
 }
 
 /* The spool appears whole, and takes the place of an earlier one in a single step. */
@@ -132,8 +131,10 @@ static int fill_spool(int fd, struct store *store)
     uint64_t size = store_view(store, spooling.rank).size;
     struct buffer preamble = {0};
     make_preamble(&preamble, header, size);
+    uint64_t table_at = size + preamble.size;
     bool is_filled =
-        !preamble.failed && reserve_file_space(fd, 0, in_pages(size + preamble.size)) &&
+        !preamble.failed && reserve_file_space(fd, 0, in_pages(table_at + builtin_schema_size)) &&
+        !sys_write_at(fd, builtin_schema, builtin_schema_size, table_at) &&
         !sys_write_at(fd, preamble.data, preamble.size, size) && !sys_write_at(fd, header, size, 0);
     buffer_free(&preamble);
     return is_filled ? 0 : -ENOSPC;

@@ -1,6 +1,7 @@
 #include "common/log/schema.h"
 
 #include "common/hash.h"
+#include "common/log/builtin.h"
 #include "common/sys.h"
 #include "common/text.h"
 
@@ -177,9 +178,7 @@ static void drop_repeated_bytes(struct schema *schema)
 
 static bool parse_text(struct schema *schema, const char *text, size_t size, struct error *error)
 {
-    const char *fields = size ? memmem(text, size, "\nfield\t", 7) : NULL;
-    if (!buffer_append(&schema->source, text, fields ? (size_t)(fields - text) + 1 : size) ||
-        !buffer_append(&schema->words, text, size))
+    if (schema->source.failed || !buffer_append(&schema->words, text, size))
         return error_set(error, "out of memory");
     buffer_text(&schema->words);
     char *rest = schema->words.data;
@@ -190,15 +189,36 @@ static bool parse_text(struct schema *schema, const char *text, size_t size, str
     return true;
 }
 
-struct schema *schema_parse(const char *text, size_t size, struct error *error)
+/* Takes over `source`. */
+static struct schema *create(struct buffer source, const char *text, size_t size,
+                             struct error *error)
 {
     struct schema *schema = sys_allocate(sizeof *schema);
-    if (!schema)
+    if (!schema) {
+        buffer_free(&source);
         error_set(error, "out of memory");
-    else if (parse_text(schema, text, size, error))
+        return NULL;
+    }
+    schema->source = source;
+    if (parse_text(schema, text, size, error))
         return schema;
     schema_destroy(schema);
     return NULL;
+}
+
+struct schema *schema_parse(const char *text, size_t size, struct error *error)
+{
+    const char *fields = size ? memmem(text, size, "\nfield\t", 7) : NULL;
+    struct buffer source = {0};
+    buffer_append(&source, text, fields ? (size_t)(fields - text) + 1 : size);
+    return create(source, text, size, error);
+}
+
+struct schema *schema_parse_builtin(void)
+{
+    struct error ignored;
+    struct buffer borrowed = {.data = (char *)builtin_schema, .size = builtin_logged_size};
+    return create(borrowed, builtin_terse_schema, strlen(builtin_terse_schema), &ignored);
 }
 
 /* The latest first. */

@@ -88,6 +88,9 @@ struct schema {
 struct schema *schema_parse(const char *text, size_t size, struct error *error);
 void schema_destroy(struct schema *schema);
 
+/* This version's own, without descriptions, for writing a log. NULL if there is no memory. */
+struct schema *schema_parse_builtin(void);
+
 /* Most logs have the same table, and unpacking it is most of the cost of reading a small one.
  * schema_remember names the bytes that a schema was made from. Once it has been destroyed,
  * schema_recall may return it for the same bytes, to any thread. Otherwise that returns NULL. */

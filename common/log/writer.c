@@ -59,7 +59,7 @@ static void emit_schema(struct log_writer *writer, const struct buffer *text)
 {
     struct chunk_header header = {.kind = CHUNK_SCHEMA, .codec = writer->codec};
     if (writer->codec != CODEC_ZLIB || text->size != builtin_logged_size ||
-        memcmp(text->data, builtin_schema, text->size) != 0) {
+        (text->data != builtin_schema && memcmp(text->data, builtin_schema, text->size) != 0)) {
         emit(writer, header, text);
         return;
     }

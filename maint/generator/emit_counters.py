@@ -61,8 +61,13 @@ def schema_lines(tables: Tables) -> list[list[str]]:
     return lines
 
 
+def literal(lines: list[list[str]]) -> str:
+    return "".join("\n    " + json.dumps("\t".join(line) + "\n") for line in lines)
+
+
 def schema(tables: Tables) -> str:
-    text = "".join("\n    " + json.dumps("\t".join(line) + "\n") for line in schema_lines(tables))
+    text = literal(schema_lines(tables))
+    terse = literal([line[:5] for line in schema_lines(tables)])
     logged = "".join("\t".join(line) + "\n" for line in schema_lines(tables) if line[0] != "field")
     packed = ",".join(map(str, zlib.compress(logged.encode(), 9)))
     counts = ", ".join(str(max(group.end for group in module.groups)) for module in tables.modules)
@@ -71,6 +76,8 @@ def schema(tables: Tables) -> str:
 const char builtin_schema[] ={text};
 
 const size_t builtin_schema_size = sizeof builtin_schema - 1;
+
+const char builtin_terse_schema[] ={terse};
 
 const unsigned char builtin_packed_schema[] = {{{packed}}};
 
