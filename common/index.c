@@ -15,6 +15,20 @@ static void place(struct index *index, struct index_slot slot)
     index->count++;
 }
 
+/* Wherever a jump out of a signal handler leaves this, the index can still be freed. */
+static void replace(struct index *index, struct index other)
+{
+    struct index old = *index;
+    index->slots = NULL;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    index->mask = other.mask;
+    index->count = other.count;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    index->slots = other.slots;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    block_release(old.slots, index_bytes(&old));
+}
+
 static bool grow(struct index *index)
 {
     struct index larger = {.mask = index->slots ? index->mask * 2 + 1 : FIRST_SLOTS - 1};
@@ -24,8 +38,7 @@ static bool grow(struct index *index)
     for (size_t i = 0; index->slots && i <= index->mask; i++)
         if (index->slots[i].value)
             place(&larger, index->slots[i]);
-    index_free(index);
-    *index = larger;
+    replace(index, larger);
     return true;
 }
 
@@ -46,6 +59,5 @@ void index_clear(struct index *index)
 
 void index_free(struct index *index)
 {
-    block_release(index->slots, index_bytes(index));
-    *index = (struct index){0};
+    replace(index, (struct index){0});
 }

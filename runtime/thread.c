@@ -96,11 +96,17 @@ void thread_note_open_calls(void)
             note_broken_call();
 }
 
+static void drop_holdings(struct thread *thread)
+{
+    index_free(&thread->held.files);
+    memset(&thread->held, 0, sizeof thread->held);
+}
+
 /* Its lane stays in the store, as after a kill. What points into the lane may be half changed. */
 static void abandon_update(struct thread *thread)
 {
     give_up_call();
-    memset(&thread->held, 0, sizeof thread->held);
+    drop_holdings(thread);
     __atomic_store_n(&thread->epoch, NEVER_CURRENT, __ATOMIC_RELAXED);
     thread->is_asking = false;
     thread_end_update(thread);
@@ -115,10 +121,8 @@ void thread_renew(struct thread *thread)
     if (thread_is_inherited(thread))
         enlist(thread);
     if (thread->held.store &&
-        thread->held.store != __atomic_load_n(&process->store, __ATOMIC_SEQ_CST)) {
-        index_free(&thread->held.files);
-        memset(&thread->held, 0, sizeof thread->held);
-    }
+        thread->held.store != __atomic_load_n(&process->store, __ATOMIC_SEQ_CST))
+        drop_holdings(thread);
     if (!thread->held.lane)
         forget_calls(thread);
     choose_layers(thread);

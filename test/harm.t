@@ -19,6 +19,8 @@ test_expect_success 'longjmp out of a signal handler' '
     profile ../harm jumps-once && answers_hold && has_notice "$BROKEN"
 '
 
+test_expect_success UNSANITIZED 'each such jump takes no new state for the thread' 'profile ../harm jumps-cheaply'
+
 test_expect_success 'fork in a signal handler' '
     profile ../harm forks && answers_hold && has_notice "$BROKEN"
 '

@@ -98,6 +98,22 @@ static void jumps(void)
     EXPECT("landed", "POSIX_WRITES=500");
 }
 
+static long mapped_mib(void)
+{
+    char pages[32] = "";
+    int file = open("/proc/self/statm", O_RDONLY);
+    CHECK(read(file, pages, sizeof pages - 1) > 0 && !close(file));
+    return strtol(pages, NULL, 10) * getpagesize() >> 20;
+}
+
+static void jumps_cheaply(void)
+{
+    put_in("first", 1);
+    long before = mapped_mib();
+    jumps();
+    CHECK(mapped_mib() - before <= 2);
+}
+
 static void fork_here(int number)
 {
     (void)number;
@@ -226,8 +242,8 @@ int main(int count, char **words)
         {"exit", exit_while_busy},     {"jumps", jumps},
         {"small", small_stack},        {"vforks", vforks},
         {"closes", closes_everything}, {"hangs", hangs},
-        {"jumps-once", jumps_once},    {"forks", forks_in_handler},
-        {"other-stack", other_stack},
+        {"jumps-once", jumps_once},    {"jumps-cheaply", jumps_cheaply},
+        {"forks", forks_in_handler},   {"other-stack", other_stack},
     };
     (void)count;
     return run_scenario(scenarios, COUNT_OF(scenarios), words);
