@@ -62,7 +62,8 @@ test_expect_success 'so does that of a killed job, which still names the calls' 
     await_snapshot ": flock$" ": open$" &&
     kill -9 $! && ! wait $! &&
     iosonde recover --job 8 && ! no_spools_are_left &&
-    SLURM_JOB_ID=7 "$SOURCE/doc/examples/slurm-epilog" &&
+    sed "s|/usr/local/bin|$BUILD/bin|" "$SOURCE/doc/examples/slurm-epilog" >epilog &&
+    env -u PATH SLURM_JOB_ID=7 /bin/sh epilog &&
     expect_counters log data POSIX_BYTES_WRITTEN=5 &&
     iosonde summary log >screen &&
     grep "^Note: The job ended early" screen &&

@@ -200,6 +200,6 @@ const struct command recover_command = {
                "their jobs' logs, takes a snapshot of your running ones, and prints each log's\n"
                "path. Root does so for every user. With -o, killed processes go to that log.",
     .examples = "  iosonde recover\n"
-                "  srun --overlap --ntasks-per-node=1 iosonde recover --job $SLURM_JOB_ID\n",
+                "  srun --overlap -N 4 -n 4 iosonde recover --job $SLURM_JOB_ID\n",
     .run = recover,
 };
