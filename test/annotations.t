@@ -93,9 +93,9 @@ test_expect_success 'a static program, and one built with IOSONDE_OFF, run' '
     expect_counters log checkpoint USER_ENTRIES=0
 '
 
-test_expect_success 'a region has the I/O inside it once, with no trace' '
-    compile annotations && scenario nesting
-'
+test_expect_success 'the scenarios compile' 'compile annotations'
+
+test_expect_success 'a region has the I/O inside it once, with no trace' 'scenario nesting'
 
 test_expect_success PYTHON3 'regions are no files and no layer, and their time is not I/O time' '
     iosonde summary log >text && grep -E "^ +2 .* outer$" text && ! grep User text &&

@@ -160,6 +160,14 @@ test_expect_success OTHER_USER "root recovers another user's job as that user" '
     expect_counters log last POSIX_BYTES_WRITTEN=5
 '
 
+test_expect_success OTHER_USER 'a user who has no name gets a log' '
+    cd "$PUBLIC" && mkdir -m 1777 nameless && ! getent passwd 54321 &&
+    env -u USER -u LOGNAME setpriv --reuid 54321 --regid 54321 --clear-groups \
+        env LD_PRELOAD=./libiosonde.so IOSONDE_NON_MPI=1 IOSONDE_LOG_DIR=nameless \
+        sh -c "echo 1234 >nameless/data" &&
+    expect_counters nameless/*-54321-sh-*.iosonde data POSIX_BYTES_WRITTEN=5
+'
+
 test_expect_success OTHER_USER "another user's log is not replaced, nor are their pieces read" '
     cksum log >before && iosonde run -o log -- $WRITER 2>errors &&
     said_only "is not a plain file of this user" && cksum log | test_cmp before - &&

@@ -96,8 +96,10 @@ for build in "${BUILDS[@]}"; do
     fi
     [ "$build" != openmpi ] || continue
 
+    test_expect_success "$has" "$build: the program compiles" 'compile_with $build hdf5_serial'
+
     test_expect_success "$has" "$build: selections, chunks, filters, attributes and groups" '
-        compile_with $build hdf5_serial && check_part basics
+        check_part basics
     '
 
     test_expect_success "$has" "$build: odd types and spaces, links, raw chunks and H5close" '

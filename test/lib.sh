@@ -48,6 +48,17 @@ unshare --mount mount -t tmpfs none /mnt 2>/dev/null && test_set_prereq MOUNT
 # shared library, which a static link cannot have.
 [ -n "${SANITIZER:-}" ] || test_set_prereq UNSANITIZED
 
+# TSan must see each thread start, so it is in every program. It finds nothing where there is one
+# thread, so it runs only the tests whose title or file speaks of threads, and those that build.
+if [ "${SANITIZER:-}" = libtsan.so ]; then
+    EVERY_PROGRAM=-fsanitize=thread
+    eval "sharness_$(declare -f test_expect_success)"
+    test_expect_success() {
+        [[ "${0##*/} ${*: -2:1}" =~ thread|compile|build ]] || set -- THREADED "${@: -2}"
+        sharness_test_expect_success "$@"
+    }
+fi
+
 # compile_with_common FILE OUTPUT: builds a program that uses the build tree's common/ and reader/
 compile_with_common() {
     "${CC:-cc}" -std=gnu11 -D_GNU_SOURCE -O1 -I"$SOURCE" -I"$BUILD" -include config.h "$1" -o "$2" \
@@ -60,7 +71,7 @@ compile_with_common() {
 # other compilers have others.
 compile() {
     "${CC:-cc}" -std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra ${CI:+-Werror} -pthread -I"$SOURCE" \
-        "$SOURCE/test/programs/$1.c" -o "$1" "${@:2}"
+        ${EVERY_PROGRAM:+"$EVERY_PROGRAM"} "$SOURCE/test/programs/$1.c" -o "$1" "${@:2}"
 }
 
 # compile_mpi MPI NAME [FLAG...]: builds it as ./NAME.MPI

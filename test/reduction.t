@@ -119,6 +119,11 @@ for mpi in mpich openmpi; do
         has_all_of_two_ranks
     '
 
+    test_expect_success "${mpi^^}" "$mpi: a thread that writes all through MPI_Finalize loses no byte" '
+        job 2 IOSONDE_TRACE=1 ./job thread &&
+        expect_counters $LOG "*/busy" POSIX_BYTES_WRITTEN=$(wc -c <busy) && no_spools_are_left
+    '
+
     test_expect_success "${mpi^^}" "$mpi: a rank with every layer off takes part" '
         on_rank_1 IOSONDE_DISABLE=all &&
         expect_counters $LOG "*/all" POSIX_BYTES_WRITTEN=4000 POSIX_RANKS=2 &&

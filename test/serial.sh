@@ -6,7 +6,6 @@
 # For programs with threads or jumps. A sanitizer must see each thread start, and each longjmp: ASan
 # then clears what was left on the stack.
 [ "${SANITIZER:-}" != libasan.so ] || export SANITIZE=-fsanitize=address
-[ "${SANITIZER:-}" != libtsan.so ] || export SANITIZE=-fsanitize=thread
 
 # profile COMMAND...: runs it in an empty directory, data/, and leaves log.iosonde and answers.
 # The answers go through a pipe, so that they are no part of the log.

@@ -9,13 +9,22 @@ _Static_assert(sizeof(struct pending) <= HANDLE_VALUE_SIZE, "it must fit the map
 
 static struct handle_map requests_by_handle;
 
+/* Requests that MPI finished at once may all have one handle, so threads may share an entry. */
+static void copy_words(void *to, const void *from, size_t size)
+{
+    typedef uint64_t __attribute__((may_alias)) word;
+    for (size_t i = 0; i < size / sizeof(word); i++)
+        __atomic_store_n((word *)to + i, __atomic_load_n((const word *)from + i, __ATOMIC_RELAXED),
+                         __ATOMIC_RELAXED);
+}
+
 /* The order changes first, which disarms a wait for the last request that had this handle. */
 void comm_keep(struct handle_map *map, mpi_handle key, const struct pending *pending)
 {
     struct pending *kept = handle_find(map, key);
     if (kept) {
         __atomic_store_n(&kept->order, pending->order, __ATOMIC_RELEASE);
-        memcpy(&kept->comm_id, &pending->comm_id, sizeof *kept - sizeof kept->order);
+        copy_words(&kept->comm_id, &pending->comm_id, sizeof *kept - sizeof kept->order);
     } else if (pending->order || pending->flags & PERSISTENT) {
         handle_add(map, key, pending, sizeof *pending);
     }
@@ -211,7 +220,7 @@ static bool look_at(struct awaited *awaited, mpi_handle handle)
     awaited->handle = handle;
     awaited->kept = kept && __atomic_load_n(&kept->order, __ATOMIC_ACQUIRE) ? kept : NULL;
     if (awaited->kept)
-        awaited->was = *kept;
+        copy_words(&awaited->was, kept, sizeof *kept);
     return awaited->kept;
 }
 

@@ -1,5 +1,6 @@
 /* An MPI job that does plain I/O at every stage of its life. The arguments name what it does. */
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -68,6 +69,27 @@ static void expect_only_own_messages(void)
     REQUIRE(!has_more);
 }
 
+static bool has_finalized;
+
+static void *write_until_finalized(void *nothing)
+{
+    int fd = open("busy", O_WRONLY | O_CREAT | O_APPEND, 0600);
+    while (!__atomic_load_n(&has_finalized, __ATOMIC_RELAXED))
+        REQUIRE(write(fd, "a", 1) == 1 && !usleep(10));
+    return nothing;
+}
+
+static void finalize_beside_thread(void)
+{
+    pthread_t thread;
+    REQUIRE(!pthread_create(&thread, NULL, write_until_finalized, NULL));
+    while (access("busy", F_OK))
+        usleep(100);
+    MUST(MPI_Finalize());
+    __atomic_store_n(&has_finalized, true, __ATOMIC_RELAXED);
+    REQUIRE(!pthread_join(thread, NULL));
+}
+
 /* As HDF5 does. */
 static int flush_in_finalize(MPI_Comm comm, int key, void *value, void *state)
 {
@@ -79,7 +101,7 @@ static int flush_in_finalize(MPI_Comm comm, int key, void *value, void *state)
 static void run_in_world(void)
 {
     int key;
-    start_mpi(MPI_THREAD_SINGLE);
+    start_mpi(wants("thread") ? MPI_THREAD_FUNNELED : MPI_THREAD_SINGLE);
     write_files();
     if (wants("listen"))
         expect_only_own_messages();
@@ -97,6 +119,8 @@ static void run_in_world(void)
         write_to("gate", 1);
     if (wants("no-finalize"))
         MUST(MPI_Barrier(MPI_COMM_WORLD));
+    else if (wants("thread"))
+        finalize_beside_thread();
     else
         MUST(MPI_Finalize());
 }

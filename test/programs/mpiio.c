@@ -319,6 +319,9 @@ static void threads(void)
         snprintf(name, sizeof name, "thread-%d", i);
         files[i] = open_on(MPI_COMM_SELF, name, MPI_INFO_NULL);
         MUST(MPI_File_set_size(files[i], i + 1));
+#ifdef __SANITIZE_THREAD__ /* it crashes in the threads of glibc's AIO, which this mode avoids */
+        MUST(MPI_File_set_atomicity(files[i], 1));
+#endif
         EXPECT(name, "MPIIO_NB_WRITES=%d MPIIO_BYTES_WRITTEN=%d", THREAD_WRITES,
                THREAD_WRITES * (i + 1));
     }
