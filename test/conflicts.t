@@ -87,6 +87,11 @@ test_expect_success 'dup2 closes, and a rename is followed into another director
         "${ENDING[@]}" && finds "g,read-after-write,0,9" --file f
 '
 
+test_expect_success 'a shell closes a file where its redirection ends' '
+    afresh && iosonde run --trace -o log -- bash -c "echo a >f; cat f; echo b >>f; cat f; echo c >g" | cat &&
+    finds "" && trace_is_consistent log && iosonde conflicts --semantics none log | grep read-after-write
+'
+
 test_expect_success 'a process that exits has closed its files' '
     afresh && printf "%s\n" "0 open 0 f -" "0 pwrite 0 0 9" >script &&
     iosonde run --trace -o log -- sh -c "\"\$HERE/turns\" script 1 >/dev/null && dd if=f of=/dev/null" &&

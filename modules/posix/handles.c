@@ -3,6 +3,7 @@
 
 #include "common/sys.h"
 #include "modules/posix/posix.h"
+#include "runtime/trace.h"
 
 static bool has_ring;
 
@@ -65,10 +66,21 @@ void posix_close_many(unsigned first, unsigned last, int flags)
         descriptors_forget(first, last);
 }
 
+/* A copy of a pipe or terminal is no event, but it may close a file, as when a shell ends a
+ * redirection. */
+static void trace_replaced_file(struct call call, int copy)
+{
+    const struct descriptor *replaced = descriptor_at(copy);
+    if (replaced && replaced->file && call_on(&call, MODULE_POSIX, replaced->file))
+        trace_call(&call, SIGNATURE("closed_by_dup -:result S:fd"), VALUES(0, (uint64_t)copy));
+}
+
 void posix_dup(struct call *call, int copy, int fd)
 {
     bool is_watched = descriptor_is_watched(fd);
     const struct spool_file *file = is_watched ? descriptor_file(call, fd) : NULL;
+    if (copy >= 0 && !file && call_is_traced(call))
+        trace_replaced_file(*call, copy);
     if (copy >= 0)
         descriptor_copy(fd, copy);
     if (file && call_on(call, MODULE_POSIX, file)) {

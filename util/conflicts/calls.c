@@ -17,7 +17,7 @@ static const struct {
     {"@(close_range|closefrom)", REPLACES_HANDLES},
     {"?(__)dup[23]", REPLACES_HANDLES | COPIES_HANDLE},
     {"@(dup|fileno*|?(_IO_)fdopen)", COPIES_HANDLE},
-    {"@(?(__)close|MPI_File_close)", CLOSES},
+    {"@(?(__)close|closed_by_dup|MPI_File_close)", CLOSES},
     {"?(_IO_)fclose", FLUSHES | CLOSES},
     {"@(fsync|fdatasync|MPI_File_sync)", SYNCS},
     {"sync?(fs)", SYNCS | ON_EVERY_FILE},
