@@ -118,6 +118,8 @@ const struct iosonde_record *iosonde_log_next_record(struct iosonde_log *log)
     for (; walk->module < MAX_MODULES; start_next_module(log)) {
         while (input_next(&log->input, &log->item)) {
             walk->passed++;
+            if (log->input.reader->foreign) /* its records are in that order already */
+                walk->module = log->item.record->module;
             walk->modules_seen |= BIT(log->item.record->module);
             if (log->item.record->module == walk->module && admit(log))
                 return &log->record;

@@ -24,8 +24,8 @@ static struct clue weigh_single_stripe(const struct usage *usage, enum direction
 
 const struct rule single_stripe = {
     "single-stripe", "A shared file on a single stripe",
-    "The job {moved} {bytes} in shared files with a Lustre stripe count of 1, so one storage "
-    "target served all of each. That took {time}.",
+    "The job {moved} {bytes} in {time} where the Lustre stripe count is 1, so that one storage "
+    "target serves all the ranks that share a file.",
     .of_transfers = weigh_single_stripe,
     .advice = {
         [LAYER_POSIX] = "Stripe the directory before the file is created, as with lfs setstripe "
@@ -51,8 +51,8 @@ static struct clue weigh_aggregator(const struct usage *usage)
 
 const struct rule aggregator_imbalance = {
     "aggregator-imbalance", "Imbalance beneath collective calls",
-    "One rank moved {bytes} of the {of_bytes} that reached each such file, in {time}, while the "
-    "others waited for it.",
+    "{of_bytes} reached the file system through collective calls, and a single aggregator moved "
+    "{bytes} of it, in {time}, while the other ranks waited.",
     .of_record = weigh_aggregator,
     .advice = {
         [LAYER_POSIX] = "Let more ranks aggregate: raise the hint cb_nodes, and on one node also "
