@@ -40,7 +40,12 @@ function counterList(detail, record) {
     ];
     const label = element("span", "", name);
     label.title = description;
-    return [label, name === "MODE" && value !== "-1" ? `0${Number(value).toString(8)}` : showCounter(value, unit)];
+    return [
+      label,
+      name === "MODE" && value !== "-1"
+        ? `0${Number(value).toString(8)}`
+        : showCounter(value, unit),
+    ];
   });
   const where = [
     record.rank === undefined ? "several ranks" : `rank ${record.rank}`,

@@ -21,7 +21,10 @@ function rankChart(title, rows, partsOf, show) {
       const row = rows[place];
       return tipOf(showRanks(row.first, row.last) + (row.ranks > 1 ? ", on average" : ""), [
         ...stacks[place].map((part) => [keyed(part.name, part.title), show(part.value)]),
-        ["Most I/O time", row.ranks > 1 && row.busiest_ns > 0 && `${showNs(row.busiest_ns)}, rank ${row.busiest}`],
+        [
+          "Most I/O time",
+          row.ranks > 1 && row.busiest_ns > 0 && `${showNs(row.busiest_ns)}, rank ${row.busiest}`,
+        ],
       ]);
     },
     draw(plot) {

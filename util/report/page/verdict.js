@@ -48,7 +48,7 @@ function tiles({ summary, detail }) {
     job.ranks ? ["Ranks", showCount(job.ranks)] : ["Processes", showCount(job.processes)],
     [
       (busy?.ranks ?? job.ranks) > 1 ? "I/O on the busiest rank" : "Time in I/O",
-      busy ? showTime(busy.most) : estimate && `about ${showTime(estimate)}`,
+      busy ? showTime(busy.most) : !!estimate && `about ${showTime(estimate)}`,
     ],
     ...WAYS.map((way, place) => [
       way.title,
