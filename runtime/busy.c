@@ -6,7 +6,7 @@
 
 _Static_assert(LAYER_COUNT <= 1 << BUSY_LAYER_BITS, "a span's layer must fit");
 
-enum { PATIENCE = 10000, RETRY_AFTER = 32 };
+enum { PATIENCE = 10000, RETRY_AFTER = 32, MOST_UNSWEPT_TICKS = 1 << 21 };
 
 /* Spans are taken latest end first. Each then adds only what lies before all those before it. */
 struct sweep {
@@ -80,7 +80,7 @@ static void sweep_into(struct spool_header *header)
     cover_finished_calls(&sweep, rings);
     for (unsigned class = 0; class < BUSY_CLASSES; class ++)
         header->shared_busy[class] += sweep.busy[class];
-    process->swept_until = now;
+    __atomic_store_n(&process->swept_until, now, __ATOMIC_RELAXED);
 }
 
 static bool try_sweep(struct store *store)
@@ -107,6 +107,14 @@ bool busy_make_room(struct thread *thread)
         SYS(SYS_sched_yield);
     }
     return false;
+}
+
+void busy_sweep_if_due(struct thread *thread, uint64_t now)
+{
+    thread->busy.due_ticks =
+        __atomic_load_n(&process->swept_until, __ATOMIC_RELAXED) + MOST_UNSWEPT_TICKS;
+    if (now > thread->busy.due_ticks)
+        try_sweep(thread->held.store);
 }
 
 void busy_sweep_all(void)

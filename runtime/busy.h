@@ -13,6 +13,9 @@ enum { BUSY_LAYER_BITS = 3 };
 /* Returns whether the thread's ring has room. */
 bool busy_make_room(struct thread *thread);
 
+/* A kill loses what is in the rings, so that is never more than about a millisecond. */
+void busy_sweep_if_due(struct thread *thread, uint64_t now);
+
 /* Brings the current store up to date, before it is retired. */
 void busy_sweep_all(void);
 
@@ -26,6 +29,8 @@ ALWAYS_INLINE void busy_add(struct thread *thread, enum layer layer, unsigned ab
         ring->spans[ring->head % BUSY_RING_SIZE] =
             (struct busy_span){start, end << BUSY_LAYER_BITS | layer};
         __atomic_store_n(&ring->head, ring->head + 1, __ATOMIC_RELEASE);
+        if (UNLIKELY(end > ring->due_ticks))
+            busy_sweep_if_due(thread, end);
     } else if (LIKELY(thread->held.lane)) {
         thread->held.lane->solo_busy[layer] += above & BIT(layer) ? 0 : end - start;
         thread->held.lane->solo_busy[ANY_LAYER] += above & IO_LAYERS ? 0 : end - start;

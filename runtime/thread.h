@@ -38,7 +38,7 @@ struct alias {
 
 /* Finished calls that busy_sweep has not seen yet. */
 struct busy_ring {
-    uint64_t head, sweep_at;
+    uint64_t head, sweep_at, due_ticks;
     _Alignas(64) uint64_t tail;
     uint64_t snapshot, unswept; /* these, the tail and the link are the sweeper's */
     struct busy_ring *next_to_sweep;

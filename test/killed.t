@@ -42,6 +42,12 @@ for ending in 9:137 15:143 11:139 6:134 _exit:3; do
     '
 done
 
+test_expect_success 'the wall time in I/O of a process with threads outlives a kill' '
+    afresh && test_expect_code 137 iosonde run -o log -- ../harm waits &&
+    awk -v busy="$(counter log HEATMAP_F_RANK_BUSY_TIME heatmap:ALL)" \
+        -v waited="$(counter log POSIX_F_LOCK_TIME)" "BEGIN { exit !(busy > waited - 0.1) }"
+'
+
 test_expect_success 'a snapshot of a hung job names the call that each thread is in' '
     afresh &&
     { iosonde run --trace -o log -- ../harm hangs & } &&

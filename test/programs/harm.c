@@ -235,6 +235,17 @@ static void hangs(void)
         raise((int)strtol(ending, NULL, 10));
 }
 
+static void waits_and_dies(void)
+{
+    fd = create("locked");
+    CHECK(!flock(fd, LOCK_EX));
+    pthread_t waiter = start(wait_for_lock, 0);
+    usleep(300000);
+    CHECK(!flock(fd, LOCK_UN));
+    pthread_join(waiter, NULL);
+    raise(SIGKILL);
+}
+
 int main(int count, char **words)
 {
     static const struct scenario scenarios[] = {
@@ -244,6 +255,7 @@ int main(int count, char **words)
         {"closes", closes_everything}, {"hangs", hangs},
         {"jumps-once", jumps_once},    {"jumps-cheaply", jumps_cheaply},
         {"forks", forks_in_handler},   {"other-stack", other_stack},
+        {"waits", waits_and_dies},
     };
     (void)count;
     return run_scenario(scenarios, COUNT_OF(scenarios), words);
