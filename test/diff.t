@@ -91,7 +91,7 @@ test_expect_success 'it says which log is incomplete' '
     test_expect_code 137 run_in killed "echo >out; kill -9 \$\$" &&
     compare bad.iosonde killed.iosonde &&
     grep "^Note: B is incomplete" screen && grep "^Note on B: The job ended early" screen &&
-    ! grep "A is incomplete" screen &&
+    ! grep "A is incomplete" screen && grep -E "^  unknown .*small-requests" screen &&
     shows "it[\"b\"][\"incomplete\"] and not it[\"a\"][\"incomplete\"]" changes
 '
 

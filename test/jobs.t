@@ -57,12 +57,16 @@ test_expect_success 'a date is local, and stands for its whole day, minute or se
     lists "fine small syncs" --since 2023/11/14 --until 2023-11 logs &&
     lists "" --until 2023-11-14T22:13:19 logs &&
     lists dd --since 2023-11-14T22:13:21 logs &&
-    (TZ=EAST-3 && lists "" --until 2023-11-14 logs)
+    lists "fine small syncs" --date 2023-11-14 logs && lists "" --date 2023-10 logs &&
+    lists "fine small syncs" --date 2023-11-14T23:13:20+0100 logs &&
+    (TZ=EAST-3 && lists "" --until 2023-11-14 logs &&
+        lists "fine small syncs" --date 2023-11-14T22:13:20Z logs)
 '
 
 test_expect_success 'filters by I/O time and finding' '
     lists "small syncs" --min-io 0.1 $DAY &&
-    lists syncs --min-io 0.15s $DAY &&
+    lists syncs --min-io 0.15s $DAY && lists syncs --min-io "150 ms" $DAY &&
+    lists syncs --min-io 0.0025min $DAY &&
     lists "fine small syncs" --min-io 90% $DAY &&
     lists "" --min-io 101% $DAY &&
     lists small --finding small-requests,reread $DAY &&
@@ -76,7 +80,7 @@ test_expect_success 'the shared filters leave the jobs in which something passes
 '
 
 test_expect_success 'sorts' '
-    lists "syncs small fine" --sort io-time $DAY &&
+    lists "syncs small fine" --sort io-time $DAY && lists "syncs small fine" --sort io_seconds $DAY &&
     lists "fine small syncs" --sort io-time --reverse $DAY &&
     lists "syncs small fine" --sort finding $DAY &&
     lists "dd fine small syncs" --sort written logs &&
@@ -194,6 +198,17 @@ test_expect_success 'logs of both kinds share a table' '
     grep -v "~" screen | grep small.iosonde
 '
 
+test_expect_success 'what a damaged log has lost is not shown as nothing' '
+    head -c -20 both/narrow.darshan >cut.darshan &&
+    for size in $(seq "$(wc -c <cut.darshan)" -20 0); do
+        truncate -s "$size" cut.darshan &&
+            test_expect_code 1 iosonde jobs --json cut.darshan >rows 2>/dev/null &&
+            ! grep -E "\"(io_seconds|io_share|bytes_written|file_count)\": *0(\.0*)?," rows &&
+            cat rows >>all-rows || return 1
+    done &&
+    grep -E "\"bytes_written\": *null" all-rows
+'
+
 test_expect_success 'a user with only a number is named by the log, or found by the accounts' '
     darshan_log uneven both/erin_x_app_id77-12_9-13-44800-1_1.darshan &&
     iosonde jobs --user erin_x both >screen && test "$(grep -c " erin_x " screen)" = 1 &&
@@ -203,7 +218,8 @@ test_expect_success 'a user with only a number is named by the log, or found by 
 '
 
 test_expect_success 'an empty tree gives an empty table' '
-    mkdir nothing && iosonde jobs --json nothing >rows && shows "it == {\"jobs\": []}" rows
+    mkdir nothing && iosonde jobs --json nothing >rows 2>errors &&
+    shows "it == {\"jobs\": []}" rows && grep "no file there is named" errors
 '
 
 test_done

@@ -29,6 +29,7 @@ enum option_id {
     OPTION_JOB,
     OPTION_USER,
     OPTION_PROGRAM,
+    OPTION_DATE,
     OPTION_SINCE,
     OPTION_UNTIL,
     OPTION_MIN_IO,

@@ -67,3 +67,14 @@ bool launch_find_program(const char *word, char path[PATH_MAX])
             return false;
     }
 }
+
+/* Only a job that was started through a launcher needs a fact besides its command. */
+const char *launch_program_of(const struct job *job)
+{
+    static char word[PATH_MAX];
+    const char *command = job_fact(job, "command"), *program = job_fact(job, "program");
+    bool is_quoted = *command == '\'';
+    size_t size = min_u64(strcspn(command + is_quoted, is_quoted ? "'" : " "), sizeof word - 1);
+    *(char *)mempcpy(word, command + is_quoted, size) = '\0';
+    return *program ? program : launch_program_name(word);
+}

@@ -3,7 +3,8 @@
 #define IOSONDE_LAUNCH_H
 
 #include <limits.h>
-#include <stdbool.h>
+
+#include "common/log/job.h"
 
 #define LIBRARY_NAME "libiosonde.so"
 
@@ -13,6 +14,9 @@ bool launch_preload(void);
 
 const char *launch_program_name(const char *path);
 bool launch_is_program(const char *path);
+
+/* Without its directory, and not the launcher. Valid until the next call. */
+const char *launch_program_of(const struct job *job);
 
 /* The file that execvp would run. */
 bool launch_find_program(const char *word, char path[PATH_MAX]);

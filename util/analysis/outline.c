@@ -25,13 +25,32 @@ static bool darshan_always_watches(const struct job *job, enum layer layer)
     return layer <= LAYER_MPIIO;
 }
 
+static bool has_notice(const struct profile *profile, const char *wanted)
+{
+    NOTICES_EACH (id, text, &profile->notices)
+        if (!strcmp(id, wanted))
+            return true;
+    return false;
+}
+
+static bool lacks_a_part(const struct profile *profile)
+{
+    static const char *const ids[] = {"missing-ranks", "unfinished", "snapshot", "lost",
+                                      "still-running", "not-ended",  "cut",      "darshan-partial"};
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        if (has_notice(profile, ids[i]))
+            return true;
+    return profile->is_damaged;
+}
+
 static bool was_watched(const struct profile *profile, enum layer layer)
 {
     struct error error;
     unsigned off = 0;
     if (profile->layers[layer].is_used)
         return true;
-    if (profile->is_darshans && !darshan_always_watches(profile->job, layer))
+    if (profile->is_damaged ||
+        (profile->is_darshans && !darshan_always_watches(profile->job, layer)))
         return false;
     layers_parse(job_fact(profile->job, "layers_off"), &off, &error);
     return !(off & BIT(layer)) && !(profile->job->figures.value[JOB_CUT] & CUT_BY_LAYER);
@@ -83,25 +102,22 @@ struct outline outline_of(const struct profile *profile)
         outline.value[OUTLINE_BYTES + way] = total_at_files(profile, BYTES_READ + way);
         outline.value[OUTLINE_CALLS + way] = total_at_files(profile, READS_MADE + way);
     }
+    for (enum outline_figure each = OUTLINE_IO_TIME; each < OUTLINE_FIGURES; each++)
+        if (profile->is_damaged && !outline.value[each])
+            outline.value[each] = NOT_KNOWN;
     return outline;
 }
 
-bool outline_is_incomplete(const struct profile *profile, const struct input *input)
+bool outline_is_incomplete(const struct profile *profile)
 {
-    static const char *const ids[] = {"damaged",   "missing-ranks", "unfinished",
-                                      "snapshot",  "lost",          "still-running",
-                                      "not-ended", "cut",           "darshan-partial"};
-    NOTICES_EACH (id, text, &profile->notices)
-        for (size_t i = 0; i < COUNT_OF(ids); i++)
-            if (!strcmp(id, ids[i]))
-                return true;
-    return input->has_damaged_part || !was_watched(profile, LAYER_POSIX) ||
+    return lacks_a_part(profile) || !was_watched(profile, LAYER_POSIX) ||
            !was_watched(profile, LAYER_STDIO);
 }
 
 bool outline_could_show(const struct profile *profile, const struct finding *finding)
 {
-    return was_watched(profile, finding->layer) && findings_could_draw(profile, finding->kind);
+    return !lacks_a_part(profile) && was_watched(profile, finding->layer) &&
+           findings_could_draw(profile, finding->kind);
 }
 
 struct words outline_in_words(const struct outline *outline, enum outline_figure figure)

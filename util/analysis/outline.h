@@ -40,9 +40,9 @@ struct outline outline_of_start(const struct job *job);
 uint64_t outline_measure(const struct profile *profile, enum layer layer, enum measure measure);
 
 /* Whether the job did more than its log holds. */
-bool outline_is_incomplete(const struct profile *profile, const struct input *input);
+bool outline_is_incomplete(const struct profile *profile);
 
-/* Whether the log has what such a finding is drawn from. */
+/* Whether the log has the whole job, and what such a finding is drawn from. */
 bool outline_could_show(const struct profile *profile, const struct finding *finding);
 
 /* In words, or "?". */

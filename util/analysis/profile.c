@@ -276,6 +276,7 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
         else if (item.layer < LAYER_COUNT)
             add_record(profile, survey, &item, rows[item.record->module]);
     }
+    profile->is_damaged = input_problem(input, 0);
     gaps_describe(&gaps, &profile->notices);
     findings_draw(&profile->findings, survey);
     sort_costs(&profile->files);

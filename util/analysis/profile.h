@@ -70,6 +70,7 @@ struct file_times {
 
 struct profile {
     const struct job *job;
+    bool is_damaged;
     bool is_darshans; /* see job_is_darshans. A file's time is then that of its longest layer */
     struct layer_cost layers[LAYER_COUNT + 1]; /* the last has only ranks: all layers together */
     struct buffer files, names;                /* a file_cost for each file, costliest first */

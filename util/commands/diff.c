@@ -6,7 +6,7 @@ static void read_run(struct run *run, const struct filter *filter)
 {
     profile_read(&run->profile, &run->input, filter);
     run->outline = outline_of(&run->profile);
-    run->is_incomplete = outline_is_incomplete(&run->profile, &run->input);
+    run->is_incomplete = outline_is_incomplete(&run->profile);
 }
 
 static void print_comparison(struct comparison *comparison, const struct request *request)

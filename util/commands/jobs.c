@@ -62,6 +62,8 @@ static int list_jobs(const struct request *request)
 {
     struct listing listing = {.request = request};
     bool is_whole = logs_find(&listing.logs, request->operands);
+    if (is_whole && !listing.logs.count)
+        complain("no file there is named *.iosonde or *.darshan");
     is_whole &= workers_run(&listing.workers, listing.logs.count, read_row, &listing) &&
                 print_rows(&listing);
     workers_free(&listing.workers);
@@ -76,8 +78,9 @@ const struct command jobs_command = {
     .least_operands = 1,
     .most_operands = INT_MAX,
     .options = BIT(OPTION_FORMAT) | BIT(OPTION_JSON) | FILTER_OPTIONS | BIT(OPTION_JOB) |
-               BIT(OPTION_USER) | BIT(OPTION_PROGRAM) | BIT(OPTION_SINCE) | BIT(OPTION_UNTIL) |
-               BIT(OPTION_MIN_IO) | BIT(OPTION_FINDING) | BIT(OPTION_SORT) | BIT(OPTION_REVERSE),
+               BIT(OPTION_USER) | BIT(OPTION_PROGRAM) | BIT(OPTION_DATE) | BIT(OPTION_SINCE) |
+               BIT(OPTION_UNTIL) | BIT(OPTION_MIN_IO) | BIT(OPTION_FINDING) | BIT(OPTION_SORT) |
+               BIT(OPTION_REVERSE),
     .formats = formats,
     .details =
         "Prints a row for each *.iosonde and *.darshan beneath the directories, and for each\n"

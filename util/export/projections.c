@@ -10,6 +10,7 @@
 #include "util/encode.h"
 #include "util/export/destination.h"
 #include "util/export/walk.h"
+#include "util/launch.h"
 #include "util/print.h"
 
 enum record_type {
@@ -58,14 +59,12 @@ struct projections {
     struct buffer rows; /* a byte for each, set while a bracket is open there */
 };
 
-/* The command's first word, without its directory, in letters that any file name can have. */
+/* In letters that any file name can have. */
 static const char *program_of(const struct job *job)
 {
     static char program[LONGEST_PROGRAM];
-    const char *command = job_fact(job, "command"), *end = strchrnul(command, ' ');
-    const char *slash = memrchr(command, '/', (size_t)(end - command));
     size_t size = 0;
-    for (const char *at = slash ? slash + 1 : command; at != end && size + 1 < sizeof program; at++)
+    for (const char *at = launch_program_of(job); *at && size + 1 < sizeof program; at++)
         if (isalnum((unsigned char)*at) || *at == '_' || (size && *at == '-'))
             program[size++] = *at;
     program[size] = '\0';

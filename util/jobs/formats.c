@@ -56,7 +56,7 @@ static void add_figures(struct table *table, const struct job_row *row)
 static void add_findings(struct table *table, const struct job_row *row)
 {
     if (!row->finding_count)
-        buffer_append_text(&table->text, row->state == STATE_NOT_ENDED ? "?" : "-");
+        buffer_append_text(&table->text, job_state_is_readable(row->state) ? "-" : "?");
     else
         table_add(table, "%s %s", finding_kind_id(row->findings[0].kind),
                   human_time(row->findings[0].time).text);

@@ -9,7 +9,7 @@ static double most_at_stake(const struct job_row *row, const struct selection *s
     for (size_t place = 0; place < row->finding_count; place++)
         if (!selection->findings || selection->findings & BIT(row->findings[place].kind))
             return (double)row->findings[place].time;
-    return row->state == STATE_NOT_ENDED ? -1 : 0;
+    return job_state_is_readable(row->state) ? 0 : -1;
 }
 
 /* Negative if it is not known. */

@@ -20,18 +20,6 @@ static void set_text(struct draft_row *draft, enum row_text text, const char *va
     buffer_append_text(&draft->texts[text], value);
 }
 
-/* Only a job that was started through a launcher needs a fact besides its command. */
-static void set_program(struct draft_row *draft, const struct job *job)
-{
-    char word[PATH_MAX];
-    const char *command = job_fact(job, "command");
-    bool is_quoted = *command == '\'';
-    size_t size = min_u64(strcspn(command + is_quoted, is_quoted ? "'" : " "), sizeof word - 1);
-    *(char *)mempcpy(word, command + is_quoted, size) = '\0';
-    const char *program = job_fact(job, "program");
-    set_text(draft, TEXT_PROGRAM, *program ? program : launch_program_name(word));
-}
-
 /* Darshan's log has only a number, which may be another's on this machine. But its file is named
  * USER_PROGRAM_idJOB..., unless somebody chose another name. */
 static void set_user(struct draft_row *draft, const struct job *job)
@@ -58,10 +46,10 @@ static bool takes_user(const struct selection *selection, const char *user, cons
 static bool takes_start(const struct request *request, uint64_t start_ns)
 {
     const struct selection *selection = &request->selection;
+    bool has_end = request_has(request, OPTION_UNTIL) || request_has(request, OPTION_DATE);
     if (start_ns == NOT_KNOWN)
-        return !request_has(request, OPTION_SINCE) && !request_has(request, OPTION_UNTIL);
-    return start_ns >= selection->since_ns &&
-           (!request_has(request, OPTION_UNTIL) || start_ns < selection->before_ns);
+        return !request_has(request, OPTION_SINCE) && !has_end;
+    return start_ns >= selection->since_ns && (!has_end || start_ns < selection->before_ns);
 }
 
 /* Returns whether the selection takes it, as far as that shows without its records. */
@@ -76,7 +64,7 @@ static bool describe(struct draft_row *draft, const struct job *job)
                                     : "iosonde");
     set_text(draft, TEXT_HOST, job_fact(job, "host"));
     set_text(draft, TEXT_COMMAND, job_fact(job, "command"));
-    set_program(draft, job);
+    set_text(draft, TEXT_PROGRAM, launch_program_of(job));
     set_user(draft, job);
     return takes_start(request, draft->row->start_ns) &&
            takes_user(&request->selection, buffer_text(&draft->texts[TEXT_USER]),
@@ -119,7 +107,7 @@ static void read_records(struct draft_row *draft, struct input *input)
     struct profile profile = {0};
     profile_read(&profile, input, filter);
     add_profile(draft, &profile);
-    draft->row->state = outline_is_incomplete(&profile, input) ? STATE_INCOMPLETE : STATE_COMPLETE;
+    draft->row->state = outline_is_incomplete(&profile) ? STATE_INCOMPLETE : STATE_COMPLETE;
     draft->row->is_listed = !filter_is_set(filter) || profile.files.size || profile.system.flags;
     profile_free(&profile);
 }

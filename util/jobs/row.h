@@ -7,6 +7,12 @@
 
 enum job_state { STATE_COMPLETE, STATE_INCOMPLETE, STATE_DAMAGED, STATE_NOT_ENDED };
 
+/* Whether a job without findings is known to have none. */
+static inline bool job_state_is_readable(enum job_state state)
+{
+    return state < STATE_DAMAGED;
+}
+
 enum row_text {
     TEXT_PROBLEMS, /* several, of which the last is empty */
     TEXT_LOG,

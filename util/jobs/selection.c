@@ -22,6 +22,7 @@ static const struct {
     {"%Y-%m-%dT%H:%M", offsetof(struct tm, tm_min)},
     {"%Y-%m-%d %H:%M:%S", offsetof(struct tm, tm_sec)},
     {"%Y-%m-%dT%H:%M:%S", offsetof(struct tm, tm_sec)},
+    {"%Y-%m-%dT%H:%M:%S%z", offsetof(struct tm, tm_sec)},
 };
 
 static bool is_in_calendar(struct tm date)
@@ -38,7 +39,8 @@ static bool parse_date(const char *value, bool wants_end, uint64_t *ns, struct e
         if (!rest || *rest || !is_in_calendar(date))
             continue;
         *(int *)((char *)&date + date_forms[i].last_field) += wants_end;
-        time_t seconds = mktime(&date);
+        long east = date.tm_gmtoff;
+        time_t seconds = strchr(date_forms[i].format, 'z') ? timegm(&date) - east : mktime(&date);
         *ns = min_u64(seconds > 0 ? (uint64_t)seconds : 0, UINT64_MAX / NS_PER_SECOND) *
               NS_PER_SECOND;
         return true;
@@ -46,17 +48,32 @@ static bool parse_date(const char *value, bool wants_end, uint64_t *ns, struct e
     return error_set(error, "give a date, such as 2026-03, 2026-03-14 or '2026-03-14 09:30'");
 }
 
+/* 0 if it is no unit of time. */
+static double nanoseconds_in(const char *unit)
+{
+    static const struct {
+        const char *name;
+        double ns;
+    } units[] = {{"", 1e9},   {"us", 1e3},   {"ms", 1e6}, {"s", 1e9},
+                 {"m", 6e10}, {"min", 6e10}, {"h", 36e11}};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (!strcmp(unit, units[i].name))
+            return units[i].ns;
+    return 0;
+}
+
 static bool parse_io(struct selection *selection, const char *value, struct error *error)
 {
     char *unit;
-    double number = strtod(value, &unit);
+    double number = strtod(value, &unit), scale = nanoseconds_in(unit + (*unit == ' '));
     bool is_share = !strcmp(unit, "%");
-    if (unit == value || !(is_share || !*unit || !strcmp(unit, "s")) || !(number >= 0))
-        return error_set(error, "give seconds, or a share of the run such as 20%%");
+    if (unit == value || !(is_share || scale > 0) || !(number >= 0))
+        return error_set(error, "give a time such as 30s, 5min or 1h, or a share such as 20%%");
     if (is_share)
         selection->least_io_share = number / 100;
     else
-        selection->least_io_time = number < 9e9 ? (uint64_t)(number * 1e9 + 0.5) : INT64_MAX;
+        selection->least_io_time =
+            number * scale < 9e18 ? (uint64_t)(number * scale + 0.5) : INT64_MAX;
     return true;
 }
 
@@ -102,6 +119,12 @@ static const char *sort_key_name(unsigned key)
 
 static bool parse_order(struct selection *selection, const char *value, struct error *error)
 {
+    static const char *const columns[SORT_KEYS] = {
+        "start",      "user",     "program",    "ranks",         "seconds",
+        "io_seconds", "io_share", "bytes_read", "bytes_written", "finding_seconds"};
+    for (selection->order = 0; selection->order < SORT_KEYS; selection->order++)
+        if (!strcmp(value, columns[selection->order]))
+            return true;
     selection->order = choose(value, sort_key_name, SORT_KEYS, error);
     return selection->order < SORT_KEYS;
 }
@@ -129,6 +152,9 @@ bool selection_add(struct selection *selection, const char *name, const char *va
         return parse_date(value, false, &selection->since_ns, error);
     if (!strcmp(name, "until"))
         return parse_date(value, true, &selection->before_ns, error);
+    if (!strcmp(name, "date"))
+        return parse_date(value, false, &selection->since_ns, error) &&
+               parse_date(value, true, &selection->before_ns, error);
     if (!strcmp(name, "min-io"))
         return parse_io(selection, value, error);
     return (strcmp(name, "finding") ? parse_order : parse_findings)(selection, value, error);
