@@ -58,11 +58,21 @@ ALWAYS_INLINE char *put_eight_digits(char *out, uint32_t number)
     return put_digits(out, eight_digits(number), 0);
 }
 
-/* From 1 to below EIGHT_DIGITS, and from there on. */
+/* Below EIGHT_DIGITS, and from there on. All later stores wait for the length, so it comes from
+ * branches, which the processor guesses, and not from the digits. */
 ALWAYS_INLINE char *put_short_unsigned(char *out, uint32_t number)
 {
+    if (number < 10000) {
+        uint32_t twos = number / 100 | number % 100 << 16, tens = twos * 103 >> 10 & 0x000f000f;
+        uint64_t digits = (uint64_t)(tens | (twos - 10 * tens) << 8) << 32;
+        if (number < 100)
+            return put_digits(out, digits, 6 + (number < 10));
+        return number < 1000 ? put_digits(out, digits, 5) : put_digits(out, digits, 4);
+    }
     uint64_t digits = eight_digits(number);
-    return put_digits(out, digits, (unsigned)__builtin_ctzll(digits) / 8);
+    if (number < 1000000)
+        return number < 100000 ? put_digits(out, digits, 3) : put_digits(out, digits, 2);
+    return number < 10000000 ? put_digits(out, digits, 1) : put_digits(out, digits, 0);
 }
 
 char *put_long_unsigned(char *out, uint64_t number);
