@@ -216,6 +216,19 @@ static void note_activity(struct target target, const struct spool_file *file, u
         __atomic_store_n(&store->has_file_bytes, true, __ATOMIC_RELAXED);
 }
 
+/* A hook may hold several groups at once, and would take one's numbers for another's references. */
+static void *void_group(struct void_groups *groups, unsigned index, size_t size)
+{
+    uint32_t kind = (uint32_t)size << 8 | index;
+    unsigned slot = 0;
+    while (slot < VOID_GROUPS && groups->kinds[slot] != kind)
+        slot++;
+    if (slot == VOID_GROUPS)
+        slot = groups->oldest++ % VOID_GROUPS;
+    groups->kinds[slot] = kind;
+    return memset(groups->words[slot], 0, sizeof groups->words[slot]);
+}
+
 void *record_add_group(struct target target, unsigned index, size_t size)
 {
     for (const struct spool_file *file; (file = ref_get(&target.record->file));
@@ -233,5 +246,5 @@ void *record_add_group(struct target target, unsigned index, size_t size)
         }
     }
     lane_note_loss();
-    return memset(target.thread->void_group, 0, sizeof target.thread->void_group);
+    return void_group(&target.thread->void_groups, index, size);
 }

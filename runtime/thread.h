@@ -7,7 +7,7 @@
 #include "common/index.h"
 #include "runtime/process.h"
 
-enum { RECORD_CACHE_SIZE = 256, BUSY_RING_SIZE = 512, MAX_GROUP_SIZE = 256 };
+enum { RECORD_CACHE_SIZE = 256, BUSY_RING_SIZE = 512, MAX_GROUP_SIZE = 256, VOID_GROUPS = 16 };
 enum { ALIAS_SETS = 512, ALIAS_WAYS = 2 };
 
 /* A call in progress. */
@@ -86,7 +86,11 @@ struct thread {
     struct thread *next;  /* in process->threads */
     struct thread *spare; /* for a signal handler that interrupts an update */
     uint64_t first_epoch; /* of the process whose list it is in */
-    uint64_t void_group[MAX_GROUP_SIZE / 8], void_record[MAX_GROUP_SIZE / 8]; /* without memory */
+    uint64_t void_record[MAX_GROUP_SIZE / 8]; /* without memory */
+    struct void_groups {
+        uint32_t kinds[VOID_GROUPS], oldest;
+        uint64_t words[VOID_GROUPS][MAX_GROUP_SIZE / 8];
+    } void_groups;
     struct spool_call unspooled_calls[MAX_DEPTH + 1];
     struct busy_ring busy;
     struct path_buffers {
