@@ -13,8 +13,10 @@ struct reading {
 };
 
 static struct reading origin;
-static uint64_t origin_wall_ns, adopted_error_ns;
-static double adopted_ns_per_tick; /* 0 while the rate is our own */
+
+/* Other threads may be counting while MPI aligns the clocks. */
+static _Atomic uint64_t origin_wall_ns, adopted_error_ns;
+static _Atomic double adopted_ns_per_tick; /* 0 while the rate is our own */
 
 uint64_t clock_monotonic_ns(void)
 {

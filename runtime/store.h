@@ -21,7 +21,7 @@ struct store {
 
 /* Where new stores are spooled, and what their spools say. `describe` fills in an empty job. */
 struct spooling {
-    uint64_t session; /* 0: keep stores private */
+    _Atomic uint64_t session; /* 0: keep stores private */
     int rank;
     const char *log;
     void (*describe)(struct job *job);
