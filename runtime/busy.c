@@ -120,7 +120,8 @@ void busy_sweep_if_due(struct thread *thread, uint64_t now)
 void busy_sweep_all(void)
 {
     struct store *store = __atomic_load_n(&process->store, __ATOMIC_ACQUIRE);
-    for (int attempt = 0; store && process->is_threaded && attempt < PATIENCE && !try_sweep(store);
+    bool is_threaded = __atomic_load_n(&process->is_threaded, __ATOMIC_RELAXED);
+    for (int attempt = 0; store && is_threaded && attempt < PATIENCE && !try_sweep(store);
          attempt++)
         SYS(SYS_sched_yield);
 }

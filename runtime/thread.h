@@ -83,9 +83,9 @@ struct thread {
     struct region_stack *regions; /* the user layer's */
     void (*before_release)(struct thread *thread);
 
-    struct thread *next;  /* in process->threads */
-    struct thread *spare; /* for a signal handler that interrupts an update */
-    uint64_t first_epoch; /* of the process whose list it is in */
+    struct thread *next;                      /* in process->threads */
+    struct thread *spare;                     /* for a signal handler that interrupts an update */
+    uint64_t first_epoch;                     /* of the process whose list it is in */
     uint64_t void_record[MAX_GROUP_SIZE / 8]; /* without memory */
     struct void_groups {
         uint32_t kinds[VOID_GROUPS], oldest;
