@@ -185,18 +185,22 @@ ALWAYS_INLINE void append_all(struct buffer *out, const struct event *event, con
 {
     const struct traced_function *function = event->function;
     const size_t room = (size_t)MAX_VALUES * (MAX_IDENTIFIER_SIZE + MAX_NUMBER_SIZE);
-    char *at = buffer_reserve(out, room), gap[2] = {separator[0], separator[1]};
-    for (unsigned place = 1, gap_size = 0; at && place < function->count; place++) {
+    const char first = separator[0], second = separator[1];
+    char *at = buffer_reserve(out, room);
+    for (unsigned place = 1, shown = 0, count = function->count; at && place < count; place++) {
         const struct parameter *parameter = &function->parameters[place];
         if (!is_shown(event, place, spelling))
             continue;
-        at = (char *)memcpy(at, gap, sizeof gap) + gap_size;
+        if (shown++) {
+            *at++ = first;
+            if (second)
+                *at++ = second;
+        }
         if (spelling == AS_JSON)
             at = PUT(put_bytes(PUT(at, "\""), parameter->name, parameter->name_size), "\":");
         else if (spelling == AS_TEXT)
             at = PUT(put_bytes(at, parameter->name, parameter->name_size), "=");
         at = put_value(out, at, room, event, place, spelling);
-        gap_size = gap[1] ? 2 : 1;
     }
     if (at)
         buffer_commit(out, at);

@@ -14,6 +14,11 @@ char *put_long_unsigned(char *out, uint64_t number)
     return put_eight_digits(out, number % EIGHT_DIGITS);
 }
 
+char *put_negative(char *out, int64_t number)
+{
+    return put_unsigned(PUT(out, "-"), -(uint64_t)number);
+}
+
 char *put_seconds(char *out, uint64_t ns, unsigned decimals)
 {
     static const uint32_t halves[] = {0, 50000000, 5000000, 500000, 50000, 5000, 500, 50, 5, 0};

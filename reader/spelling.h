@@ -87,10 +87,11 @@ ALWAYS_INLINE char *put_unsigned(char *out, uint64_t number)
                                  : put_long_unsigned(out, number);
 }
 
+char *put_negative(char *out, int64_t number);
+
 ALWAYS_INLINE char *put_signed(char *out, int64_t number)
 {
-    *out = '-';
-    return put_unsigned(out + (number < 0), number < 0 ? -(uint64_t)number : (uint64_t)number);
+    return LIKELY(number >= 0) ? put_unsigned(out, (uint64_t)number) : put_negative(out, number);
 }
 
 /* With 0x. */

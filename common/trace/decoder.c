@@ -212,10 +212,11 @@ static void read_values(struct trace_decoder *decoder, uint64_t guesses)
                                    &file->offset, file->end);
         file->end = event->offset + event->bytes;
     }
-    for (unsigned i = 0; i < function->count; i++) {
+    const bool has_payload = function->has_payload;
+    for (unsigned i = 0, count = function->count; i < count; i++) {
         struct history *history = &function->values[i];
         enum guess guess = guess_at(guesses, SLOT_VALUES + i);
-        if (!kind_has_payload(function->parameters[i].kind))
+        if (LIKELY(!has_payload) || !kind_has_payload(function->parameters[i].kind))
             get_number(decoder, COLUMN_NUMBERS, guess, history, history->value);
         else if (guess != GUESS_SAME)
             read_payload(decoder, history, function->parameters[i].kind);
