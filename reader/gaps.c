@@ -9,7 +9,9 @@
 
 enum { MOST_EXAMPLES = 3, MOST_RANGES = 8 };
 
-/* A gap is shown by a counter, or by a flag of the record. */
+_Static_assert(GAP_KINDS <= 32, "each has a bit");
+
+/* A gap is shown by a counter, or the first two by a flag of the record. */
 static const struct {
     const char *id, *counter;
     uint8_t flags;
@@ -91,11 +93,14 @@ void gaps_start(struct gaps *gaps, const struct input *input, const struct filte
     const struct schema *schema = input->reader->schema;
     gaps->input = input;
     gaps->filter = filter;
-    for (unsigned module = 0; module < schema->module_count; module++)
-        for (enum gap gap = 0; gap < GAP_KINDS; gap++)
-            gaps->rows[module][gap] = gap_table[gap].counter ? module_row(&schema->modules[module],
-                                                                          gap_table[gap].counter)
-                                                             : NO_ROW;
+    for (unsigned module = 0; module < schema->module_count; module++) {
+        for (enum gap gap = 0; gap < GAP_KINDS; gap++) {
+            const char *counter = gap_table[gap].counter;
+            gaps->rows[module][gap] =
+                counter ? module_row(&schema->modules[module], counter) : NO_ROW;
+            gaps->counted[module] |= gaps->rows[module][gap] != NO_ROW ? BIT(gap) : 0;
+        }
+    }
     uint64_t cut = input->reader->job.figures.value[JOB_CUT];
     gaps->counts[GAP_CUT_SHARED] = (cut & CUT_LEFT_SHARED) != 0;
     gaps->counts[GAP_OVERFLOW] = (cut & CUT_LEFT_FOLDED) != 0;
@@ -117,7 +122,9 @@ static void note(struct gaps *gaps, enum gap gap, const char *name)
 static void note_counters(struct gaps *gaps, const struct item *item)
 {
     const struct record *record = item->record;
-    for (enum gap gap = 0; gap < GAP_KINDS; gap++) {
+    uint32_t left = gaps->counted[record->module] | BIT(GAP_OVERFLOW) | BIT(GAP_EXCLUDED);
+    for (; left; left &= left - 1) {
+        enum gap gap = (enum gap)__builtin_ctz(left);
         bool is_shown = record->flags & gap_table[gap].flags ||
                         counters_get(&item->counters, gaps->rows[record->module][gap]);
         if (is_shown && (gap == GAP_RING || !(record->flags & RECORD_SYSTEM)))

@@ -36,6 +36,7 @@ struct gaps {
     const struct input *input;
     const struct filter *filter;
     uint8_t rows[MAX_MODULES][GAP_KINDS];
+    uint32_t counted[MAX_MODULES]; /* a bit for each gap that has a row */
     uint64_t counts[GAP_KINDS];
     struct buffer examples[GAP_KINDS]; /* a few names of files */
     uint64_t records[GAP_KINDS];

@@ -102,6 +102,12 @@ test_expect_success PYTHON3 'threads, children, and a killed program' '
     grep killed errors && grep "\"cat\":\"notice\".*killed" perfetto
 '
 
+test_expect_success 'Projections has the name of the program, and not of its launcher' '
+    printf "#!/bin/sh\nshift 2 && exec \"\$@\"\n" >mpiexec && chmod +x mpiexec &&
+    record launched.iosonde ./mpiexec -n 1 ./traced plain 10 &&
+    export_to projections launched.iosonde && test -f projections/traced.sts
+'
+
 test_expect_success PYTHON3 'the filters apply, also if they leave nothing' '
     all_agree threads.iosonde --from "$(start_of threads.iosonde 1000)" \
         --to "$(start_of threads.iosonde 1300)" &&

@@ -57,13 +57,23 @@ static size_t trim_top(struct entry *entries, size_t count)
     return TOP_KEPT + 1;
 }
 
+/* As those of one decoded record are. */
+static bool are_in_order(const struct entry *entries, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (!entry_precedes(&entries[i - 1], &entries[i]))
+            return false;
+    return true;
+}
+
 static void settle(struct counters *counters)
 {
     if (counters->settled_size == counters->entries.size)
         return;
     struct entry *entries = (struct entry *)counters->entries.data;
     size_t count = counters->entries.size / sizeof *entries, kept = 0;
-    sort_entries(entries, count, entry_precedes);
+    if (!are_in_order(entries, count))
+        sort_entries(entries, count, entry_precedes);
     for (size_t next = 0; next < count;) {
         unsigned row = entries[next].row;
         size_t first = kept;
@@ -153,22 +163,11 @@ void counters_add_all(struct counters *counters, const struct counters *added)
         add_value(counters, entries[i].row, entries[i].key, entries[i].count);
 }
 
-static uint64_t stored(const struct counters *counters, unsigned row)
+uint64_t counters_evaluate(const struct counters *counters, const struct row *formula)
 {
-    bool has_value = counters_has(counters, row) && !row_is_keyed(&counters->module->rows[row]);
-    return has_value ? counters->value[row] : 0;
-}
-
-uint64_t counters_get(const struct counters *counters, unsigned row)
-{
-    if (row == NO_ROW)
-        return 0;
-    const struct row *about = &counters->module->rows[row];
-    if (about->kind != ROW_FORMULA)
-        return stored(counters, row);
     uint64_t sums[2] = {0, 0};
-    for (unsigned i = 0; i < about->term_count; i++)
-        sums[about->terms[i].negative] += stored(counters, about->terms[i].row);
+    for (unsigned i = 0; i < formula->term_count; i++)
+        sums[formula->terms[i].negative] += counters_stored(counters, formula->terms[i].row);
     return sums[0] - min_u64(sums[0], sums[1]); /* rounding must not go below zero */
 }
 

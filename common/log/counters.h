@@ -48,8 +48,24 @@ static inline bool counters_has(const struct counters *counters, unsigned row)
     return row < MAX_ROWS && counters->present[row / 64] >> row % 64 & 1;
 }
 
+static inline uint64_t counters_stored(const struct counters *counters, unsigned row)
+{
+    bool has_value = counters_has(counters, row) && !row_is_keyed(&counters->module->rows[row]);
+    return has_value ? counters->value[row] : 0;
+}
+
+uint64_t counters_evaluate(const struct counters *counters, const struct row *formula);
+
 /* The value of a stored row or a formula. 0 for NO_ROW and for what never happened. */
-uint64_t counters_get(const struct counters *counters, unsigned row);
+static inline uint64_t counters_get(const struct counters *counters, unsigned row)
+{
+    if (row == NO_ROW)
+        return 0;
+    const struct row *about = &counters->module->rows[row];
+    return about->kind == ROW_FORMULA ? counters_evaluate(counters, about)
+                                      : counters_stored(counters, row);
+}
+
 uint64_t counters_named(const struct counters *counters, const char *name);
 
 static inline uint64_t counters_role(const struct counters *counters, enum role role)

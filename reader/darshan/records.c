@@ -41,9 +41,9 @@ static struct dropped dropped_from(const struct darshan_record *record)
 static size_t fixed_words(const struct darshan_record *record)
 {
     const struct darshan_layout *layout = darshan_layout(record->module);
-    size_t count = RECORD_WORDS + dropped_from(record).count;
-    for (unsigned i = 0; i < layout->word_count; i++)
-        count += layout->words[i].since <= version_of(record);
+    size_t count = RECORD_WORDS + dropped_from(record).count + layout->word_count;
+    for (unsigned i = 0; version_of(record) < layout->version && i < layout->word_count; i++)
+        count -= layout->words[i].since > version_of(record);
     return count + (record->module == DARSHAN_HEATMAP ? HEAT_WORDS : 0);
 }
 
@@ -55,8 +55,11 @@ static uint64_t read_words(struct darshan_log *log, const char *stored)
     struct dropped dropped = dropped_from(record);
     uint32_t version = version_of(record);
     uint64_t first_dropped = 0;
-    size_t place = RECORD_WORDS;
-    for (unsigned i = 0; i < layout->word_count; i++) {
+    unsigned as_stored =
+        version == layout->version && !log->preamble.is_swapped ? layout->word_count : 0;
+    size_t place = RECORD_WORDS + as_stored;
+    memcpy(record->words, stored + (size_t)RECORD_WORDS * WORD, (size_t)as_stored * WORD);
+    for (unsigned i = as_stored; i < layout->word_count; i++) {
         if (dropped.count && i == dropped.before) {
             first_dropped = darshan_word(log, stored, place);
             place += dropped.count;

@@ -73,13 +73,12 @@ static void add_word(struct darshan_log *log, const struct darshan_word *word, c
 static void add_words(struct darshan_log *log, const struct darshan_layout *layout)
 {
     const uint64_t *at = log->original.words;
-    for (const struct darshan_word *word = layout->words;
-         word != layout->words + layout->word_count; word++, at++) {
-        bool is_absent = (int64_t)*at < 0 && word->kind != WORD_ID;
-        bool counts_at_zero = word->kind == WORD_ID || word->kind == WORD_SHAPES;
-        if (word->row == NO_ROW || (!*at && !counts_at_zero))
+    const struct darshan_word *end = layout->words + layout->word_count;
+    const unsigned count_at_zero = BIT(WORD_ID) | BIT(WORD_SHAPES);
+    for (const struct darshan_word *word = layout->words; word != end; word++, at++) {
+        if (!(*at || BIT(word->kind) & count_at_zero) || word->row == NO_ROW)
             continue;
-        if (is_absent)
+        if ((int64_t)*at < 0 && word->kind != WORD_ID)
             counters_add(&log->counters, layout->module->roles[ROLE_ABSENT], word->row, 1);
         else
             add_word(log, word, at);

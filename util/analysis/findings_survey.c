@@ -65,7 +65,9 @@ struct survey_plan {
     bool is_made;
 };
 
-/* What is packed before a record's figures. */
+_Static_assert(FIGURES <= 64, "each has a bit");
+
+/* What is packed before those of a record's figures that are not 0. */
 struct label {
     uint32_t file, slot;
     uint8_t layer, flags;
@@ -169,14 +171,22 @@ static void read_figures(const struct survey_plan *plan, struct item *item, uint
         is_shared ? item->spread.slowest.bytes : counters_bytes(&item->counters);
 }
 
-static struct figures as_doubles(const uint64_t *figures)
+static uint64_t not_zero(const uint64_t *figures)
+{
+    uint64_t bits = 0;
+    for (unsigned figure = FIGURES; figure--;)
+        bits = 2 * bits + (figures[figure] != 0);
+    return bits;
+}
+
+static struct figures as_doubles(const uint64_t *figures, uint64_t present)
 {
     union {
-        struct figures named;
         double each[FIGURES];
-    } converted;
-    for (unsigned figure = 0; figure < FIGURES; figure++)
-        converted.each[figure] = (double)figures[figure];
+        struct figures named;
+    } converted = {0};
+    for (; present; present &= present - 1)
+        converted.each[__builtin_ctzll(present)] = (double)figures[__builtin_ctzll(present)];
     return converted.named;
 }
 
@@ -242,12 +252,15 @@ static struct file_notes *notes_of(struct survey *survey, size_t file)
     return (struct file_notes *)survey->files.data + file;
 }
 
-static void pack(struct buffer *usages, const struct label *label, const uint64_t *figures)
+static void pack(struct buffer *usages, const struct label *label, const uint64_t *figures,
+                 uint64_t present)
 {
-    char *out = needed(buffer_reserve(usages, sizeof *label + (size_t)FIGURES * VARINT_MAX_SIZE));
+    char *out =
+        needed(buffer_reserve(usages, sizeof *label + (size_t)(1 + FIGURES) * VARINT_MAX_SIZE));
     out = (char *)memcpy(out, label, sizeof *label) + sizeof *label;
-    for (unsigned figure = 0; figure < FIGURES; figure++)
-        out = varint_put(out, figures[figure]);
+    out = varint_put(out, present);
+    for (; present; present &= present - 1)
+        out = varint_put(out, figures[__builtin_ctzll(present)]);
     buffer_commit(usages, out);
 }
 
@@ -259,7 +272,8 @@ void survey_add(struct survey *survey, struct item *item, const struct file_cost
     if (!plan->is_made)
         plan_module(plan, item->module);
     read_figures(plan, item, figures);
-    struct figures is = as_doubles(figures);
+    uint64_t present = not_zero(figures);
+    struct figures is = as_doubles(figures, present);
     size_t slot = survey_slot(
         survey, record->rank == SHARED_RANK ? (int32_t)item->spread.slowest.rank : record->rank);
     if (survey->profile->is_darshans)
@@ -274,7 +288,8 @@ void survey_add(struct survey *survey, struct item *item, const struct file_cost
     note_file(survey, notes_of(survey, number), item, &is);
     note_causes(survey, plan, item);
     pack(&survey->usages,
-         &(struct label){(uint32_t)number, (uint32_t)slot, item->layer, record->flags}, figures);
+         &(struct label){(uint32_t)number, (uint32_t)slot, item->layer, record->flags}, figures,
+         present);
 }
 
 struct striping {
@@ -361,9 +376,10 @@ bool survey_next(const struct survey *survey, struct cursor *usages, struct usag
         return false;
     memcpy(&label, usages->at, sizeof label);
     usages->at += sizeof label;
-    for (unsigned figure = 0; figure < FIGURES; figure++)
-        figures[figure] = varint_get(usages);
-    *usage = (struct usage){as_doubles(figures),
+    uint64_t present = varint_get(usages);
+    for (uint64_t left = present; left; left &= left - 1)
+        figures[__builtin_ctzll(left)] = varint_get(usages);
+    *usage = (struct usage){as_doubles(figures, present),
                             survey,
                             profile_file(survey->profile, label.file),
                             (struct file_notes *)survey->files.data + label.file,
