@@ -4,7 +4,6 @@
 
 #include "common/sys.h"
 #include "common/witness.h"
-#include "runtime/mpi/library.h"
 #include "runtime/next.h"
 #include "runtime/output.h"
 #include "runtime/process.h"
@@ -48,14 +47,14 @@ __attribute__((constructor(111))) static void witness_load(void)
     tell_of_log();
 }
 
-void witness_init(int result)
+void witness_init(bool has_succeeded, bool is_known_mpi)
 {
     static bool has_told;
-    if (!witness_path || result != MPI_OK || has_told)
+    if (!witness_path || !has_succeeded || has_told)
         return;
     has_told = true;
     tell(WITNESS_INIT, NULL);
-    if (!mpi.abi)
+    if (!is_known_mpi)
         tell(WITNESS_UNKNOWN_MPI, NULL);
     tell_of_log();
 }

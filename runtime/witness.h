@@ -2,8 +2,10 @@
 #ifndef IOSONDE_RUNTIME_WITNESS_H
 #define IOSONDE_RUNTIME_WITNESS_H
 
+#include <stdbool.h>
+
 /* Each keeps errno. */
-void witness_init(int result);
+void witness_init(bool has_succeeded, bool is_known_mpi);
 void witness_finalize(void);
 
 #endif

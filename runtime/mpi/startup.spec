@@ -9,7 +9,7 @@ stack lower
 kind init
     mode   unmeasured
     before mpi_job_before_init()
-    after  mpi_job_after_init(result), witness_init(result)
+    after  mpi_job_after_init(result), witness_init(result == MPI_OK, mpi.abi)
     int {,P}MPI_Init(int *count, char ***words);
     int {,P}MPI_Init_thread(int *count, char ***words, int required, int *provided);
 
