@@ -29,6 +29,9 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+/* -1, 0 or 1, as qsort wants it. */
+#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
+
 static inline size_t round_up(size_t size, size_t power_of_two)
 {
     return (size + power_of_two - 1) & ~(power_of_two - 1);

@@ -50,6 +50,15 @@ static inline void transfer_count_time(const struct call *call, enum direction d
     transfer_stamp(transfers, call->start, call->end);
 }
 
+/* For a call that is several transfers. Takes `part` in `whole` of what is left.
+ * The last part gets all of it, so nothing is lost. */
+static inline uint64_t take_share(uint64_t *left, uint64_t part, uint64_t whole)
+{
+    uint64_t share = part ? (uint64_t)((unsigned __int128)*left * part / max_u64(whole, part)) : 0;
+    *left -= share;
+    return share;
+}
+
 void transfer_place_in_time(struct thread *thread, struct transfers *transfers, enum layer layer,
                             enum direction direction, uint64_t bytes);
 

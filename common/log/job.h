@@ -61,6 +61,11 @@ static inline bool job_is_partial(const struct job *job)
     return job->figures.value[JOB_CUT] & CUT_RECORDS;
 }
 
+static inline bool job_is_traced(const struct job *job)
+{
+    return job->figures.value[JOB_TRACE_TICK];
+}
+
 /* The calls that a thread had not returned from when it was killed or looked at. */
 struct open_call {
     uint64_t rank, pid, thread;

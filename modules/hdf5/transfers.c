@@ -170,14 +170,6 @@ static uint64_t weight_of(struct call *call, struct hdf5 *hdf5, const struct req
     return dataset ? moved_by(call, hdf5, request, dataset).shape.bytes + 1 : 0;
 }
 
-/* Takes the share `weight / of` from `rest`. */
-static uint64_t take_share(uint64_t *rest, uint64_t weight, uint64_t of)
-{
-    uint64_t share = weight < of ? (uint64_t)((unsigned __int128)*rest * weight / of) : *rest;
-    *rest -= share;
-    return share;
-}
-
 static void count_share_beneath(const struct call *part, uint64_t weight, uint64_t of)
 {
     struct frame *rest = &part->target.thread->frames[part->depth], share;

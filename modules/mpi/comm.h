@@ -66,9 +66,8 @@ enum birth {
     OF_MEMBERS,     /* its own */
 };
 
-/* Neither gives NULL. */
+/* Never NULL. */
 struct communicator *communicator_of(mpi_handle comm);
-const struct communicator *communicator_of_window(mpi_handle window);
 
 /* An id that is the same wherever `key` comes for the nth time, and differs each time. One
  * process may be both sides of a channel, so each `side` counts for itself. */

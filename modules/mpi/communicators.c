@@ -70,7 +70,7 @@ struct communicator *communicator_of(mpi_handle comm)
     return LIKELY(known) ? known : meet(mpi_clean(comm));
 }
 
-const struct communicator *communicator_of_window(mpi_handle window)
+static const struct communicator *communicator_of_window(mpi_handle window)
 {
     const struct communicator *known = handle_find(&communicators, mpi_clean(window));
     return known ? known : stranger();

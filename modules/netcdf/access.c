@@ -18,6 +18,7 @@ ALWAYS_INLINE uint64_t measure_array(int rank, const struct cdf_access *access, 
     return points;
 }
 
+/* False if the size is unknown, and then it is 0. */
 ALWAYS_INLINE bool measure(const struct call *call, const struct cdf_variable *variable,
                            const struct cdf_access *access, struct shape *shape)
 {
@@ -39,12 +40,6 @@ ALWAYS_INLINE bool measure(const struct call *call, const struct cdf_variable *v
     }
     shape->bytes = access->form == CDF_VARD ? points : points * variable->type_size;
     return variable->type_size;
-}
-
-bool cdf_measure(const struct call *call, const struct cdf_variable *variable,
-                 const struct cdf_access *access, struct shape *shape)
-{
-    return measure(call, variable, access, shape);
 }
 
 /* The counters of the forms follow one another, in the order of enum cdf_form. */
@@ -126,14 +121,6 @@ int cdf_transfer(struct call *call, struct library_copy *copy, int ncid, int var
     return variable ? variable->rank : 0;
 }
 
-/* Takes `part` in `whole` of what is left. The last part gets all of it, so nothing is lost. */
-static uint64_t take_share(uint64_t *left, uint64_t part, uint64_t whole)
-{
-    uint64_t share = part ? (uint64_t)((unsigned __int128)*left * part / max_u64(whole, part)) : 0;
-    *left -= share;
-    return share;
-}
-
 void cdf_take_part(struct cdf_division *division, struct cdf_variable *variable,
                    enum direction direction, uint64_t bytes, struct call *part)
 {
@@ -186,8 +173,7 @@ void cdf_transfer_list(struct call *call, struct cdf_file *file, cdf_list_item i
         return;
     cdf_calls_of(call->target)->multiples++;
     for (int i = 0; i < count; i++)
-        if ((variable = item(call, list, i, &access)) &&
-            cdf_measure(call, variable, &access, &shape))
+        if ((variable = item(call, list, i, &access)) && measure(call, variable, &access, &shape))
             division.bytes[access.direction] += shape.bytes;
     for (int i = 0; i < count; i++) {
         if (!(variable = item(call, list, i, &access)))

@@ -31,10 +31,6 @@ ALWAYS_INLINE bool cdf_has_transferred(const struct call *call)
     return LIKELY(!call->error) || call->error == -NC_ERANGE;
 }
 
-/* False if the size is unknown, and then it is 0. */
-bool cdf_measure(const struct call *call, const struct cdf_variable *variable,
-                 const struct cdf_access *access, struct shape *shape);
-
 /* For a call that is on the variable: counts its form and style, and measures it. */
 void cdf_count_access(struct call *call, struct cdf_variable *variable,
                       const struct cdf_access *access, struct shape *shape);
