@@ -54,21 +54,14 @@ AC_ARG_ENABLE([group-readable-logs],
 AS_IF([test "$enable_group_readable_logs" = yes], [log_mode=0640], [log_mode=0600])
 AC_DEFINE_UNQUOTED([LOG_MODE], [$log_mode], [The permissions of a log.])
 
-# LAYER_OPTION(layer, LAYER, help)
+# Each row of the table makes its option, and a conditional for its module's Makefile.inc.
 left_out=0
-AC_DEFUN([LAYER_OPTION], [
-    AC_ARG_ENABLE([$1], [AS_HELP_STRING([--disable-$1], [$3])])
-    AS_IF([test "$enable_$1" = no], [left_out="$left_out | BIT(LAYER_$2)"])
-    AM_CONDITIONAL([WITH_$2], [test "$enable_$1" != no])])
-
-LAYER_OPTION([posix], [POSIX], [never count POSIX calls])
-LAYER_OPTION([stdio], [STDIO], [never count calls on streams])
-LAYER_OPTION([mpiio], [MPIIO], [leave out the MPI-IO layer])
-LAYER_OPTION([mpi], [MPI], [leave out the layer of MPI communication])
-LAYER_OPTION([hdf5], [HDF5], [leave out the HDF5 layer])
-LAYER_OPTION([netcdf], [NETCDF], [leave out the NetCDF layer])
-LAYER_OPTION([pnetcdf], [PNETCDF], [leave out the PnetCDF layer])
-LAYER_OPTION([user], [USER], [ignore the annotations in programs])
+m4_pushdef([LAYER], [
+    AC_ARG_ENABLE([$2], [AS_HELP_STRING([--disable-$2], [never count or trace the layer $3])])
+    AS_IF([test "$enable_$2" = no], [left_out="$left_out | BIT(LAYER_$1)"])
+    AM_CONDITIONAL([WITH_$1], [test "$enable_$2" != no])])
+m4_include([common/layers.def])
+m4_popdef([LAYER])
 AC_DEFINE_UNQUOTED([LEFT_OUT_LAYERS], [($left_out)], [The layers that configure has disabled.])
 
 AC_ARG_WITH([zlib], [AS_HELP_STRING([--with-zlib=DIR], [where zlib is installed])])

@@ -9,6 +9,7 @@ common_libcommon_a_SOURCES = \
 	common/index.c \
 	common/index.h \
 	common/layers.c \
+	common/layers.def \
 	common/layers.h \
 	common/log/builtin.h \
 	common/log/codec.c \

@@ -4,11 +4,16 @@
 #include <strings.h>
 
 const struct layer_names layers[LAYER_COUNT] = {
-    {"posix", "POSIX", "POSIX"},       {"stdio", "STDIO", "STDIO"},
-    {"mpiio", "MPIIO", "MPI-IO"},      {"mpi", "MPI", "MPI"},
-    {"hdf5", "HDF5", "HDF5"},          {"netcdf", "NETCDF", "NetCDF"},
-    {"pnetcdf", "PNETCDF", "PnetCDF"}, {"user", "USER", "User"},
+#define LAYER(label, name, title) {#name, #label, title},
+#include "common/layers.def"
+#undef LAYER
 };
+
+static const char name_list[] =
+#define LAYER(label, name, title) #name ", "
+#include "common/layers.def"
+#undef LAYER
+    ;
 
 static bool spells(const char *word, size_t size, const char *name)
 {
@@ -36,10 +41,9 @@ bool layers_parse(const char *list, unsigned *mask, struct error *error)
         else if (spells(list, size, "all"))
             *mask = ALL_LAYERS;
         else
-            return error_set(error,
-                             "'%.*s' is not a layer: use posix, stdio, mpiio, mpi, hdf5, netcdf, "
-                             "pnetcdf, user or all",
-                             (int)min_u64(size, 40), list);
+            return error_set(error, "'%.*s' is not a layer: use %.*s or all",
+                             (int)min_u64(size, 40), list, (int)(sizeof name_list - sizeof ", "),
+                             name_list);
     }
     return true;
 }

@@ -4,21 +4,25 @@
 
 #include "common/error.h"
 
+/* layers.def has a row LAYER(LABEL, name, "title") for each, and no comments, since configure.ac
+ * reads it too. A library comes after those that it calls. Traces hold these numbers, so a new row
+ * goes last. */
 enum layer {
-    LAYER_POSIX,
-    LAYER_STDIO,
-    LAYER_MPIIO,
-    LAYER_MPI,
-    LAYER_HDF5,
-    LAYER_NETCDF,
-    LAYER_PNETCDF,
-    LAYER_USER,
+#define LAYER(label, name, title) LAYER_##label,
+#include "common/layers.def"
+#undef LAYER
     LAYER_COUNT
 };
 
 #define ALL_LAYERS (BIT(LAYER_COUNT) - 1)
 #define DEFAULT_LAYERS (ALL_LAYERS & ~BIT(LAYER_MPI))
 #define IO_LAYERS (DEFAULT_LAYERS & ~BIT(LAYER_USER))
+
+/* Whether its records are files, or what they hold. */
+static inline bool layer_is_io(enum layer layer)
+{
+    return IO_LAYERS & BIT(layer);
+}
 
 struct layer_names {
     const char *name;  /* mpiio */

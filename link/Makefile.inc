@@ -2,7 +2,7 @@
 noinst_LIBRARIES += link/liblinked.a
 link_liblinked_a_SOURCES = link/linked.c link/linked.h
 ARCHIVE_INPUTS = link/build-archive link/entry.c link/libraries.sh link/runtime.ld \
-	link/shared_libc.c link/static_libc.c
+	link/shared_libc.c link/static_libc.c $(wildcard $(srcdir)/modules/*/static-link.sh)
 ONLY_SHARED = modules/stdio/messages.o runtime/probes.o runtime/sanitizer.o
 ARCHIVE_COMPANIONS = lib/iosonde/mixed.o lib/iosonde/mixed.options lib/iosonde/static.options
 

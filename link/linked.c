@@ -4,8 +4,8 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "common/text.h"
 #include "runtime/callback.h"
 #include "runtime/copies.h"
 
@@ -90,17 +90,10 @@ static struct library_copy *only_copy(struct library *library)
     return copy ? copy : library_any_copy(library);
 }
 
-static enum layer layer_of(const struct library *library)
-{
-    if (text_starts_with(library->anchor, "H5"))
-        return LAYER_HDF5;
-    return text_starts_with(library->anchor, "ncmpi_") ? LAYER_PNETCDF : LAYER_NETCDF;
-}
-
 /* The library and its callers are one object, so only the nesting tells its own calls. */
 struct binding linked_bind(struct library *library)
 {
     struct call here;
     return (struct binding){only_copy(library),
-                            call_is_inside(&here, layer_of(library)) && !callback_is_innermost()};
+                            call_is_inside(&here, library->layer) && !callback_is_innermost()};
 }

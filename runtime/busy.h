@@ -8,7 +8,7 @@
 
 #include "runtime/thread.h"
 
-enum { BUSY_LAYER_BITS = 3 };
+enum { BUSY_LAYER_BITS = LAYER_COUNT <= 8 ? 3 : 4 };
 
 /* Returns whether the thread's ring has room. */
 bool busy_make_room(struct thread *thread);

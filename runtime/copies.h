@@ -4,6 +4,7 @@
 #ifndef IOSONDE_COPIES_H
 #define IOSONDE_COPIES_H
 
+#include "common/layers.h"
 #include "runtime/next.h"
 
 /* It stays loaded, and so does this. */
@@ -30,12 +31,13 @@ struct library {
     const char *anchor; /* a function that every version has, and that we do not wrap */
     const char *names;  /* of the wrapped functions, as in a function_table */
     unsigned count;
+    enum layer layer;
     struct library_copy *copies;
 };
 
 /* Each thread's last caller that had a copy. */
-#define LIBRARY(name, anchor, names, count)                         \
-    static struct library name = {anchor, names, count, 0};         \
+#define LIBRARY(name, anchor, names, count, layer)                  \
+    static struct library name = {anchor, names, count, layer, 0};  \
     static _Thread_local const struct library_caller *name##_caller \
         __attribute__((tls_model("initial-exec")))
 

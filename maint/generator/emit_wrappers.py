@@ -3,6 +3,11 @@
 from .spec import Function, Spec
 
 
+def layer_of(spec: Spec) -> str:
+    """LAYER_COUNT for the runtime's own specs, which have none."""
+    return f"LAYER_{spec.settings.get('layer', 'count').upper()}"
+
+
 class Wrapper:
     caller = "__builtin_return_address(0)"
 
@@ -91,7 +96,7 @@ class Wrapper:
 
     @property
     def layer(self) -> str:
-        return f"LAYER_{self.spec.settings['layer'].upper()}"
+        return layer_of(self.spec)
 
     def traced_name(self) -> str:
         """`traced_prefix PMPI_ MPI_` gives both names of a function the second prefix."""
@@ -284,7 +289,7 @@ def sharing_groups(spec: Spec) -> list[list[Function]]:
 def table(spec: Spec) -> str:
     count = len(spec.functions)
     if anchor := spec.settings.get("copies"):
-        return f'LIBRARY({spec.name}_library, "{anchor}", next_names, {count});'
+        return f'LIBRARY({spec.name}_library, "{anchor}", next_names, {count}, {layer_of(spec)});'
     is_libc = "true" if spec.settings.get("library") == "libc" else "false"
     gates = f", *open_gates[{count}]" if "usually" in spec.settings else ""
     return f"""static void *next_addresses[{count}]{gates};

@@ -26,8 +26,8 @@ static enum layer chief_layer(const struct survey *survey)
     const struct layer_cost *costs = survey->profile->layers;
     double reached =
         layer_bytes(&costs[LAYER_POSIX], BYTES_READ) + layer_bytes(&costs[LAYER_STDIO], BYTES_READ);
-    for (enum layer layer = LAYER_PNETCDF; layer > LAYER_STDIO; layer--)
-        if (layer != LAYER_MPI && most(layer_bytes(&costs[layer], BYTES_READ),
+    for (enum layer layer = LAYER_COUNT - 1; layer > LAYER_STDIO; layer--)
+        if (layer_is_io(layer) && most(layer_bytes(&costs[layer], BYTES_READ),
                                        layer_bytes(&costs[layer], LOWER_BYTES_READ)) > reached / 2)
             return layer;
     return LAYER_POSIX;

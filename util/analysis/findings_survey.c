@@ -331,7 +331,7 @@ static void join_rank_costs(struct survey *survey)
         for (size_t i = 0; i < ranks->size / sizeof *costs; i++) {
             size_t slot = survey_slot(survey, costs[i].rank);
             survey_rank(survey, slot)->costs[layer] = &costs[i];
-            if (layer != LAYER_MPI && layer < LAYER_USER)
+            if (layer_is_io(layer))
                 survey_rank(survey, slot)->own_time += (double)costs[i].own_time;
         }
     }

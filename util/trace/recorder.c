@@ -10,6 +10,7 @@
 
 enum { DECIMALS = 7 };
 
+/* To Recorder's readers, a layer that it does not have is the user's own functions. */
 static const char layer_digits[LAYER_COUNT] = {
     [LAYER_POSIX] = '0', [LAYER_STDIO] = '0', [LAYER_MPIIO] = '1',   [LAYER_MPI] = '2',
     [LAYER_HDF5] = '3',  [LAYER_USER] = '4',  [LAYER_PNETCDF] = '5', [LAYER_NETCDF] = '6',
@@ -24,7 +25,8 @@ static void print_event(const struct event *event)
         PUT(put_unsigned(PUT(put_bytes(at, event->function->name, event->function->name_size), " "),
                          event->depth),
             " ");
-    *at++ = layer_digits[event->function->layer];
+    char digit = layer_digits[event->function->layer];
+    *at++ = layer_digits[digit ? event->function->layer : LAYER_USER];
     buffer_commit(&printed, PUT(at, " ( "));
     size_t size = printed.size;
     append_arguments(&printed, event, " ", AS_RECORDER);

@@ -72,7 +72,8 @@ static OTF2_IoParadigmRef paradigm_of(struct file_records *files, enum layer lay
         [LAYER_HDF5] = "HDF5",   [LAYER_NETCDF] = "netCDF", [LAYER_PNETCDF] = "PnetCDF"};
     if (files->known_layers & BIT(layer))
         return files->paradigms[layer];
-    OTF2_StringRef identification = archive_string(files->archive, identifications[layer]);
+    OTF2_StringRef identification = archive_string(
+        files->archive, identifications[layer] ? identifications[layer] : layers[layer].title);
     OTF2_GlobalDefWriter_WriteIoParadigm(
         files->archive->definitions, files->paradigm_count, identification,
         archive_string(files->archive, layers[layer].title),

@@ -19,6 +19,7 @@ async function showReport() {
   /** @type {ReportData} */
   const data = { summary, detail, source };
   startTheme();
+  colourOtherLayers(data.detail.layers);
   addEventListener("scroll", hideTip);
   addSection("findings", "Findings", verdictSection(data), false);
   addSection("time", "Time", timeSection(data));

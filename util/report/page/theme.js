@@ -37,3 +37,9 @@ function startTheme() {
   addEventListener("beforeprint", () => applyTheme(false));
   addEventListener("afterprint", () => applyTheme(isDark));
 }
+
+/** A layer needs no colour of its own in colours.css. @param {{name: string}[]} layers */
+function colourOtherLayers(layers) {
+  for (const { name } of layers)
+    if (!colour(name)) document.documentElement.style.setProperty(`--${name}`, "var(--accent)");
+}

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# See link/libraries.sh.
+library queues io_ --
