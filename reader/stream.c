@@ -5,6 +5,7 @@
 
 #include "reader/darshan/darshan.h"
 #include "reader/event_filter.h"
+#include "reader/heap.h"
 
 enum { MANY_RUNS = 256 };
 
@@ -274,14 +275,6 @@ static bool advance(struct stream *stream, struct run *run)
     note_damage(stream);
     set_idle(stream, run);
     return false;
-}
-
-static void *resize_on_heap(void *data, size_t size)
-{
-    if (size)
-        return realloc(data, size);
-    free(data);
-    return NULL;
 }
 
 /* With the payload, and with room for it in the heap. NULL if there is no memory. */

@@ -79,6 +79,10 @@ test_expect_success 'the shared filters leave the jobs in which something passes
     shows "[(j[\"bytes_read\"], j[\"bytes_written\"]) for j in it[\"jobs\"]] == [(0, 4 << 20)]" rows
 '
 
+test_expect_success 'one layer has its own I/O time' '
+    lists "syncs small fine" --layer posix --min-io 1us --sort io-time $DAY
+'
+
 test_expect_success 'sorts' '
     lists "syncs small fine" --sort io-time $DAY && lists "syncs small fine" --sort io_seconds $DAY &&
     lists "fine small syncs" --sort io-time --reverse $DAY &&
@@ -207,6 +211,13 @@ test_expect_success 'what a damaged log has lost is not shown as nothing' '
             cat rows >>all-rows || return 1
     done &&
     grep -E "\"bytes_written\": *null" all-rows
+'
+
+test_expect_success 'a rank without the files that it shared is incomplete' '
+    darshan_log mixed mixed.darshan &&
+    iosonde jobs --rank 0 --rank -1 mixed.darshan >screen && grep mixed screen &&
+    ! grep incomplete screen &&
+    iosonde jobs --rank 0 mixed.darshan >screen && grep " incomplete " screen
 '
 
 test_expect_success 'a user with only a number is named by the log, or found by the accounts' '

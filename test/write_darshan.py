@@ -184,6 +184,11 @@ def uneven(log):
         posix(log, f"/scratch/part{rank}", rank, share * GIB, share * 100.0, mmaps=-1)
 
 
+def mixed(log):
+    uneven(log)
+    posix(log, "/scratch/shared", -1, GIB, 100.0)
+
+
 def gaps(log):
     uneven(log)
     log.partial = ("POSIX",)
@@ -215,6 +220,7 @@ KINDS = {
     "one-stripe": lambda log: gathered(log, 1),
     "striped": lambda log: gathered(log, 8),
     "uneven": uneven,
+    "mixed": mixed,
     "gaps": gaps,
     "trace": trace,
 }

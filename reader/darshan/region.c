@@ -2,6 +2,7 @@
 
 #include "common/log/codec.h"
 #include "common/sys.h"
+#include "reader/heap.h"
 
 enum { STEP = 32 << 10, MOST_UNCHECKED = 4 << 20, ZLIB_OR_GZIP = 15 + 32, BZIP2_STREAM_END = 4 };
 
@@ -24,7 +25,9 @@ static enum outcome step_zlib(struct region *region, const char **in, size_t siz
     stream->next_in = (const Bytef *)*in;
     stream->avail_in = (uInt)size;
     stream->next_out = (Bytef *)region->plain.data + region->plain.size;
-    stream->avail_out = STEP;
+    /* Each call ends with a copy of up to 32 KiB, so there should be few. */
+    stream->avail_out =
+        (uInt)min_u64(region->plain.capacity - region->plain.size - 1, MOST_UNCHECKED);
     int result = inflate(stream, Z_NO_FLUSH);
     *in = (const char *)stream->next_in;
     buffer_commit(&region->plain, stream->next_out);
@@ -141,6 +144,7 @@ const char *region_peek(struct region *region, size_t size)
 
 void region_start(struct region *region, struct darshan_extent extent)
 {
+    region->plain.resize = resize_on_heap; /* which keeps the pages for the next log */
     region->unread = extent;
     region->packed.size = region->packed_used = region->plain.size = region->plain_used = 0;
     region->is_inside_stream = false;

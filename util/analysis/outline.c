@@ -83,10 +83,24 @@ struct outline outline_of_start(const struct job *job)
     return outline;
 }
 
+/* A filter of layers takes away the totals over all of them, but one layer has its own. */
+static const struct layer_cost *all_layers(const struct profile *profile)
+{
+    const struct layer_cost *all = &profile->layers[LAYER_COUNT], *only = NULL;
+    for (enum layer layer = 0; !all->ranks.size && layer < LAYER_COUNT; layer++) {
+        if (!profile->layers[layer].is_used)
+            continue;
+        if (only)
+            return all;
+        only = &profile->layers[layer];
+    }
+    return only ? only : all;
+}
+
 struct outline outline_of(const struct profile *profile)
 {
     const uint64_t *figure = profile->job->figures.value;
-    struct distribution busy = layer_distribution(&profile->layers[LAYER_COUNT], rank_busy_time);
+    struct distribution busy = layer_distribution(all_layers(profile), rank_busy_time);
     struct outline outline = {
         {
             [OUTLINE_RANKS] = figure[JOB_RANKS],
@@ -110,8 +124,8 @@ struct outline outline_of(const struct profile *profile)
 
 bool outline_is_incomplete(const struct profile *profile)
 {
-    return lacks_a_part(profile) || !was_watched(profile, LAYER_POSIX) ||
-           !was_watched(profile, LAYER_STDIO);
+    return lacks_a_part(profile) || has_notice(profile, "shared-left-out") ||
+           !was_watched(profile, LAYER_POSIX) || !was_watched(profile, LAYER_STDIO);
 }
 
 bool outline_could_show(const struct profile *profile, const struct finding *finding)
@@ -123,7 +137,8 @@ bool outline_could_show(const struct profile *profile, const struct finding *fin
 struct words outline_in_words(const struct outline *outline, enum outline_figure figure)
 {
     uint64_t value = outline->value[figure];
-    bool is_estimate = figure == OUTLINE_IO_TIME && outline->is_time_estimated && value;
+    bool is_estimate =
+        figure == OUTLINE_IO_TIME && outline->is_time_estimated && value && value != NOT_KNOWN;
     struct words words;
     snprintf(words.text, sizeof words.text, "%s%.30s", is_estimate ? "~" : "",
              value ? human_if_known(outline_table[figure].human, value).text : "-");
