@@ -150,7 +150,7 @@ def compare(pairs, *options):
         ends[key] = it["offset"] + it["bytes"]
         listed |= {(*key, byte) for byte in range(it["offset"], ends[key])}
     assert listed <= real, (options, "false", sorted(listed - real)[:5])
-    missed = {it[1:] for it in real} - {it[1:] for it in listed}
+    missed = real - listed
     assert not missed, (options, "missed", sorted(missed)[:5])
     assert found["accesses_in_conflict"] == len({id(pair[1]) for pair in pairs}), options
     totals = defaultdict(set)

@@ -66,6 +66,35 @@ test_expect_success 'a filter hides no sync, and a cut log says that it may lack
     iosonde convert --function "pread,pwrite" -o cut log && mv cut log && says trace-cut && says no-syncs
 '
 
+test_expect_success 'a list that cannot name every pair says so' '
+    afresh && iosonde run --trace -o log -- bash -c "for i in {1..40}; do (echo a 1<>f); done" &&
+    says abridged --semantics none && iosonde conflicts --json --semantics none log >found &&
+    grep "\"ranges\": 39," found
+'
+
+# with_clock_error NANOSECONDS: the log says that its clocks may be that far from rank 0's
+with_clock_error() {
+    PYTHONPATH=$SOURCE/test python3 -B - "$1" <<'EOF'
+import re, sys
+from read_log import END, JOB, assembled, chunks
+data = open("log", "rb").read()
+(_, _, job), (_, second, _), *_, (_, end, _) = chunks(data)
+job = re.sub(rb"clock_error_ns=\d+", b"clock_error_ns=" + sys.argv[1].encode(), job)
+start = assembled(data[:16], [(JOB, job)])[: 16 + 48 + len(job)]
+open("log", "wb").write(assembled(start + data[second:end], []))
+EOF
+}
+
+test_expect_success PYTHON3 'a note says when the clocks could hide a conflict, or make one' '
+    play "${BOTH[@]}" "0 pwrite 0 0 9" "0 fsync" "1 pread 0 0 9" "${ENDING[@]}" &&
+    with_clock_error 1 && finds "" && ! says clocks &&
+    with_clock_error 50000000000 && finds "" && iosonde conflicts log | tr -s " \n" " " >text &&
+    grep "differ by 100.*Between 0 and 1 conflict" text &&
+    afresh && iosonde run --trace -o log -- bash -c "echo a >f; exec 3<f; read -u 3;
+        (echo b 1<>f); sleep 2; exec 3<&-" &&
+    with_clock_error 500000000 && finds "f,write-after-read,0,2" && says clocks
+'
+
 test_expect_success 'a stream is synced only after it is flushed' '
     stream=("0 fopen 0 f w" "1 open 0 f -") rest=("1 pwrite 0 0 99" "1 close" "0 fclose") &&
     play "${stream[@]}" "0 fwrite 0 5" "0 fsync" "${rest[@]}" && finds "f,write-after-write,0,5" &&

@@ -228,9 +228,14 @@ static void print_conflicts(struct input *input, const struct request *request)
 {
     struct result result = {.request = request};
     accesses_read(&result.accesses, input, &request->filter, request->semantics);
-    result.accesses_in_conflict = overlaps_find(&result.accesses, &result.conflicts);
+    struct overlaps found = overlaps_find(&result.accesses, &result.conflicts);
+    result.accesses_in_conflict = found.count;
+    if (found.is_abridged)
+        add_notice(&result.notices, "abridged", "%s",
+                   "There are too many pairs of ranks to list. Where several came earlier on the "
+                   "same bytes, only one may be named. --rank R lists all that came after R");
     doubts_describe(&result.accesses, input, result.accesses_in_conflict, &result.notices);
-    if (request->format == JSON)
+    if (request->format == JSON || request_has(request, OPTION_JSON))
         print_json(&result, &input->reader->job);
     else if (request->format == CSV)
         print_csv(&result);
@@ -258,7 +263,8 @@ const struct command conflicts_command = {
     .operands = "LOG",
     .least_operands = 1,
     .most_operands = 1,
-    .options = BIT(OPTION_FORMAT) | BIT(OPTION_SEMANTICS) | FILTER_OPTIONS | TRACE_FILTER_OPTIONS,
+    .options = BIT(OPTION_FORMAT) | BIT(OPTION_JSON) | BIT(OPTION_SEMANTICS) | FILTER_OPTIONS |
+               TRACE_FILTER_OPTIONS,
     .formats = (const char *const[]){"text", "csv", "json", NULL},
     .details =
         "From a trace, lists the byte ranges that one rank wrote and another read or wrote,\n"

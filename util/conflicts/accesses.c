@@ -213,7 +213,9 @@ static void transfer(struct walk *walk, struct handle handle)
     }
     file->extent = max_u64(file->extent, end);
     walk->accesses->doubts.stream_appends += layer == LAYER_STDIO && flags & ACCESS_APPENDS;
-    if (!(manner & MANNER_SYNCS) || walk->semantics != SEMANTICS_COMMIT)
+    if (walk->semantics == SEMANTICS_NONE)
+        access->settled_ns = NEVER;
+    else if (!(manner & MANNER_SYNCS) || walk->semantics != SEMANTICS_COMMIT)
         await_sync(walk, access, writes && layer == LAYER_STDIO && !(manner & MANNER_UNBUFFERED));
 }
 
@@ -442,7 +444,7 @@ static void follow(struct walk *walk, const struct event *event)
  * to end with its last call. */
 static void settle_at_exit(struct walk *walk, const struct process *process, uint32_t list)
 {
-    bool closes = !walk->has_ranks && walk->semantics != SEMANTICS_NONE;
+    bool closes = !walk->has_ranks;
     for (struct access *access; list; list = access->next) {
         access = accesses_at(walk->accesses, list);
         access->settled_ns = closes ? process->last_ns : NEVER;

@@ -58,15 +58,16 @@ static uint64_t count_with_shift(struct accesses *accesses, int64_t shift_ns)
         else if (access->settled_ns != NEVER)
             access->settled_ns += (uint64_t)shift_ns;
     }
-    return overlaps_find(accesses, NULL);
+    return overlaps_count(accesses, shift_ns < 0 ? (uint64_t)-shift_ns : 0);
 }
 
 /* Returns the most accesses that may conflict. */
 static uint64_t describe_nodes(struct accesses *accesses, const struct job *job, uint64_t found,
                                struct buffer *notices)
 {
-    int64_t error = (int64_t)min_u64(job->figures.value[JOB_CLOCK_ERROR], INT64_MAX / 8);
-    if (accesses->doubts.has_local_files)
+    /* The log states the error against rank 0's clock, and two nodes may err in opposite ways. */
+    int64_t error = 2 * (int64_t)min_u64(job->figures.value[JOB_CLOCK_ERROR], INT64_MAX / 16);
+    if (accesses->doubts.hosts > 1 && accesses->doubts.has_local_files)
         add_notice(notices, "local-files", "%s",
                    "Files on a node's own file system are compared only within that node");
     if (!error) {
@@ -90,7 +91,7 @@ static void describe_exits(struct accesses *accesses, uint64_t found, struct buf
     for (uint32_t number = 1; number <= accesses_count(accesses); number++)
         if (accesses_at(accesses, number)->flags & ACCESS_UNTIL_EXIT)
             accesses_at(accesses, number)->settled_ns = NEVER;
-    uint64_t most = overlaps_find(accesses, NULL);
+    uint64_t most = overlaps_count(accesses, 0);
     if (most > found)
         add_notice(notices, "left-open",
                    "A process that left a file open is taken to have exited after its last call. "
@@ -115,7 +116,7 @@ void doubts_describe(struct accesses *accesses, struct input *input, uint64_t fo
         add_notice(notices, "stream-appends", "%s",
                    "Streams that append are placed where their file ended at the call, but their "
                    "bytes may land later");
-    if (doubts->hosts > 1)
+    if (doubts->hosts > 1 || input->reader->job.figures.value[JOB_CLOCK_ERROR])
         found = describe_nodes(accesses, &input->reader->job, found, notices);
     if (doubts->until_exit)
         describe_exits(accesses, found, notices);

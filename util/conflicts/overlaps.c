@@ -13,6 +13,9 @@
 enum { LARGE_CLUSTER = 32 };
 enum { NARROWEST_NOTED = 16 }; /* searching a narrower node again is cheaper than noting it */
 
+/* Naming every earlier party takes a pass over the cluster for each. This is for a whole search. */
+enum { MOST_NAMED_PARTIES = 32, MOST_NAMING_STEPS = 1 << 20 };
+
 struct latest {
     uint32_t of[2];
 };
@@ -45,6 +48,8 @@ struct search {
     struct buffer bounds, nodes;
     struct keyed notes;
     unsigned char *is_in_conflict;
+    uint64_t margin_ns, reports, naming_steps;
+    bool is_abridged;
 
     uint32_t number; /* of the present access */
     const struct access *access;
@@ -147,7 +152,9 @@ static uint32_t rival_among(const struct search *search, struct latest latest)
 {
     bool is_own = latest.of[0] && at(search, latest.of[0])->party == search->access->party;
     uint32_t rival = latest.of[is_own];
-    return rival && at(search, rival)->settled_ns > search->access->since_ns ? rival : 0;
+    bool conflicts = rival && at(search, rival)->settled_ns > search->access->since_ns &&
+                     at(search, rival)->start_ns + search->margin_ns <= search->access->settled_ns;
+    return conflicts ? rival : 0;
 }
 
 /* By the file's name, the kind and the two parties. */
@@ -178,8 +185,9 @@ static bool absorb(const struct accesses *accesses, struct conflict *into,
     return true;
 }
 
-static void report(const struct search *search, struct place place, uint32_t rival)
+static void report(struct search *search, struct place place, uint32_t rival)
 {
+    search->reports++;
     struct buffer *conflicts = search->conflicts;
     struct conflict found = {max_u64(bound(search, place.low), search->access->offset),
                              min_u64(bound(search, place.high), search->access->end), rival,
@@ -232,6 +240,7 @@ struct cluster {
 /* Which accesses one pass takes: those whose flags under a mask have a value. */
 struct sides {
     unsigned first_mask, first, second_mask, second;
+    uint32_t first_party; /* 0 for any */
 };
 
 static void pass_through_tree(struct search *search, struct cluster cluster, struct sides sides)
@@ -249,7 +258,8 @@ static void pass_through_tree(struct search *search, struct cluster cluster, str
         if ((flags & sides.second_mask) == sides.second &&
             !(search->kind == WRITE_AFTER_WRITE && flags & ACCESS_APPENDS))
             look_for_rivals(search, root);
-        if ((flags & sides.first_mask) == sides.first)
+        if ((flags & sides.first_mask) == sides.first &&
+            (!sides.first_party || sides.first_party == search->access->party))
             insert(search, root);
     }
     keyed_free(&search->notes);
@@ -282,31 +292,69 @@ static void find_bounds(struct search *search, struct cluster cluster)
     search->bounds.size = kept * sizeof *bounds;
 }
 
-/* A conflict passes --rank if either of its sides does. */
-static void search_cluster(struct search *search, struct cluster cluster)
+struct census {
+    unsigned in_any, in_all; /* flags */
+    uint32_t parties[MOST_NAMED_PARTIES + 1];
+    size_t party_count; /* of the first few */
+};
+
+static void take_census(const struct search *search, struct cluster cluster, struct census *census)
 {
-    enum { KIND = ACCESS_WRITES | ACCESS_TRUNCATES, CHOSEN = ACCESS_IS_CHOSEN };
-    unsigned in_any = 0, in_all = ~0U;
-    bool is_shared = false;
+    census->in_any = census->party_count = 0;
+    census->in_all = ~0U;
     for (size_t i = 0; i < cluster.count; i++) {
         const struct access *access = at(search, cluster.entries[i].access);
-        in_any |= access->flags;
-        in_all &= access->flags;
-        is_shared |= access->party != at(search, cluster.entries->access)->party;
+        census->in_any |= access->flags;
+        census->in_all &= access->flags;
+        size_t known = 0;
+        while (known < census->party_count && census->parties[known] != access->party)
+            known++;
+        if (known == census->party_count && known < COUNT_OF(census->parties))
+            census->parties[census->party_count++] = access->party;
     }
-    if (!is_shared || !(in_any & ACCESS_WRITES))
-        return;
-    find_bounds(search, cluster);
-    qsort(cluster.entries, cluster.count, sizeof *cluster.entries, by_time);
+}
+
+/* A conflict passes --rank if either of its sides does. */
+static void search_after(struct search *search, struct cluster cluster, unsigned in_all,
+                         uint32_t party)
+{
+    enum { KIND = ACCESS_WRITES | ACCESS_TRUNCATES, CHOSEN = ACCESS_IS_CHOSEN };
     for (unsigned first = in_all & ACCESS_WRITES; first <= ACCESS_WRITES; first++) {
         unsigned second = ACCESS_IS_IN_SPAN | (first ? 0 : ACCESS_WRITES);
         pass_through_tree(search, cluster,
-                          (struct sides){KIND, first, second | CHOSEN, second | CHOSEN});
+                          (struct sides){KIND, first, second | CHOSEN, second | CHOSEN, party});
         if (!(in_all & CHOSEN))
             pass_through_tree(
                 search, cluster,
-                (struct sides){KIND | CHOSEN, first | CHOSEN, second | CHOSEN, second});
+                (struct sides){KIND | CHOSEN, first | CHOSEN, second | CHOSEN, second, party});
     }
+}
+
+static void name_every_party(struct search *search, struct cluster cluster,
+                             const struct census *census)
+{
+    uint64_t steps = search->naming_steps + census->party_count * cluster.count;
+    if (census->party_count > MOST_NAMED_PARTIES || steps > MOST_NAMING_STEPS) {
+        search->is_abridged = true;
+        return;
+    }
+    search->naming_steps = steps;
+    for (size_t i = 0; i < census->party_count; i++)
+        search_after(search, cluster, census->in_all, census->parties[i]);
+}
+
+static void search_cluster(struct search *search, struct cluster cluster)
+{
+    struct census census;
+    take_census(search, cluster, &census);
+    if (census.party_count < 2 || !(census.in_any & ACCESS_WRITES))
+        return;
+    find_bounds(search, cluster);
+    qsort(cluster.entries, cluster.count, sizeof *cluster.entries, by_time);
+    uint64_t reports = search->reports;
+    search_after(search, cluster, census.in_all, 0);
+    if (search->conflicts && search->reports > reports && census.party_count > 2)
+        name_every_party(search, cluster, &census);
 }
 
 static int by_offset(const void *first, const void *second)
@@ -408,18 +456,31 @@ static void join_ranges(const struct accesses *accesses, struct buffer *conflict
     conflicts->size = kept * sizeof *list;
 }
 
-uint64_t overlaps_find(const struct accesses *accesses, struct buffer *conflicts)
+static uint64_t run_search(struct search *search)
 {
-    struct search search = {accesses, conflicts, .notes.size = sizeof(struct note),
-                            .is_in_conflict = needed(calloc(accesses_count(accesses) + 1, 1))};
+    size_t accesses = accesses_count(search->accesses);
     uint64_t count = 0;
-    search_clusters(&search);
-    for (size_t number = 1; number <= accesses_count(accesses); number++)
-        count += search.is_in_conflict[number];
-    free(search.is_in_conflict);
-    buffer_free(&search.bounds);
-    buffer_free(&search.nodes);
-    if (conflicts && conflicts->size)
-        join_ranges(accesses, conflicts);
+    search->notes.size = sizeof(struct note);
+    search->is_in_conflict = needed(calloc(accesses + 1, 1));
+    search_clusters(search);
+    for (size_t number = 1; number <= accesses; number++)
+        count += search->is_in_conflict[number];
+    free(search->is_in_conflict);
+    buffer_free(&search->bounds);
+    buffer_free(&search->nodes);
     return count;
+}
+
+struct overlaps overlaps_find(const struct accesses *accesses, struct buffer *conflicts)
+{
+    struct search search = {.accesses = accesses, .conflicts = conflicts};
+    uint64_t count = run_search(&search);
+    if (conflicts->size)
+        join_ranges(accesses, conflicts);
+    return (struct overlaps){count, search.is_abridged};
+}
+
+uint64_t overlaps_count(const struct accesses *accesses, uint64_t margin_ns)
+{
+    return run_search(&(struct search){.accesses = accesses, .margin_ns = margin_ns});
 }
