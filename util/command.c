@@ -113,6 +113,15 @@ static const struct {
     [OPTION_HELP] = {"help", 'h', NULL, NULL, "print this help"},
 };
 
+/* Other names. Where the option takes a value, the name is that value. */
+static const struct {
+    const char *name;
+    enum option_id id;
+} spellings[] = {{"anonymise", OPTION_ANONYMIZE},
+                 {"obfuscate", OPTION_ANONYMIZE},
+                 {"zlib", OPTION_COMPRESS},
+                 {"bzip2", OPTION_COMPRESS}};
+
 static bool offers(const struct command *command, enum option_id id)
 {
     return id == OPTION_HELP || command->options & BIT(id);
@@ -120,7 +129,7 @@ static bool offers(const struct command *command, enum option_id id)
 
 struct getopt_tables {
     char letters[2 * OPTION_COUNT + 3];
-    struct option names[OPTION_COUNT + 1];
+    struct option names[OPTION_COUNT + COUNT_OF(spellings) + 1];
 };
 
 static void fill_tables(struct getopt_tables *tables, const struct command *command)
@@ -137,6 +146,10 @@ static void fill_tables(struct getopt_tables *tables, const struct command *comm
             letter = stpcpy(letter, has_value ? ":" : "");
         }
     }
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (offers(command, spellings[i].id))
+            *name++ = (struct option){spellings[i].name, no_argument, NULL,
+                                      FIRST_OPTION_CODE + spellings[i].id};
 }
 
 static bool take_value(struct request *request, enum option_id id, struct error *error)
@@ -175,9 +188,13 @@ bool request_parse(struct request *request, int count, char **words, struct erro
     const struct command *command = request->command;
     struct getopt_tables tables = {0};
     fill_tables(&tables, command);
-    for (int code; (code = getopt_long(count, words, tables.letters, tables.names, NULL)) != -1;)
+    for (int code, found = 0;
+         (code = getopt_long(count, words, tables.letters, tables.names, &found)) != -1;) {
+        if (code >= FIRST_OPTION_CODE && !optarg)
+            optarg = (char *)tables.names[found].name;
         if (!take_option(request, code, words[optind - 1], error))
             return false;
+    }
     request->operands = words + optind;
     request->operand_count = count - optind;
     if (request_has(request, OPTION_HELP))

@@ -8,6 +8,7 @@
 
 struct conversion {
     const struct request *request;
+    const char *output;
     struct input input;
     struct gaps gaps;
     struct job job;
@@ -115,7 +116,7 @@ static void write_copy(struct conversion *conversion, int fd)
 static bool write_log(struct conversion *conversion)
 {
     static struct draft draft;
-    const char *path = conversion->request->output;
+    const char *path = conversion->output;
     describe_job(conversion);
     draft_open(&draft, path, job_new_part());
     if (draft.fd >= 0 && request_has(conversion->request, OPTION_ANONYMIZE))
@@ -155,15 +156,16 @@ static bool can_convert(const struct conversion *conversion)
                  conversion->input.path);
         return false;
     }
-    return input_is_not(&conversion->input, request->output) && is_free(request->output, "") &&
-           is_free(request->output, PIECES_SUFFIX);
+    return input_is_not(&conversion->input, conversion->output) &&
+           is_free(conversion->output, "") && is_free(conversion->output, PIECES_SUFFIX);
 }
 
 static int convert(const struct request *request)
 {
     static struct conversion conversion;
-    if (!request->output) {
-        complain("-o PATH is missing; see 'iosonde convert --help'");
+    conversion.output = request->output ? request->output : request->operands[1];
+    if (!conversion.output || (request->output && request->operands[1])) {
+        complain("give one LOG and -o PATH; see 'iosonde convert --help'");
         return STATUS_USAGE;
     }
     conversion.request = request;
@@ -181,7 +183,7 @@ const struct command convert_command = {
     .purpose = "copy a log: recompressed, cut or anonymised",
     .operands = "LOG",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = 2,
     .options = BIT(OPTION_OUTPUT) | BIT(OPTION_COMPRESS) | BIT(OPTION_ANONYMIZE) | FILTER_OPTIONS |
                TRACE_FILTER_OPTIONS,
     .details = "Writes LOG and its pieces as one new log, at the path that -o gives. A log that\n"
