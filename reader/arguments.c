@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/text.h"
 #include "reader/spelling.h"
 
 static void append_signed(struct buffer *out, uint64_t number)
@@ -235,4 +236,16 @@ const char *event_error_name(const struct event *event)
 {
     return event->error && event->function->layer <= LAYER_STDIO ? strerrorname_np(event->error)
                                                                  : NULL;
+}
+
+const char *event_call_name(const struct event *event)
+{
+    unsigned place = strcmp(event->function->name, "syscall") ? 0 : event_place(event, "number");
+    for (size_t i = 0; place && i < event->function->parameters[place].constant_count; i++) {
+        const struct constant *constant = &event_constants(event, place)[i];
+        if (constant->value == event_value(event, place) &&
+            text_starts_with(constant->name, "SYS_"))
+            return constant->name + strlen("SYS_");
+    }
+    return event->function->name;
 }

@@ -47,6 +47,9 @@ static inline bool event_find(const struct event *event, const char *name, uint6
     return place;
 }
 
+/* The function's name. For `syscall`, that of the system call. */
+const char *event_call_name(const struct event *event);
+
 enum spelling { AS_TEXT, AS_JSON, AS_RECORDER };
 
 /* Place 0 is the result. A lack of memory shows in the buffer's `failed`. */

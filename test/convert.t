@@ -75,6 +75,15 @@ test_expect_success 'no file is replaced, least of all the input' '
     cmp before plain.log && test ! -e large && test -z "$(find . -name ".iosonde*")"
 '
 
+test_expect_success BZIP2 'the spellings that a user of darshan-convert, or of the manual, would try' '
+    iosonde convert --bzip2 --anonymise plain.log guessed && grep -q BZh guessed &&
+    iosonde parse guessed | grep -x "# user: anonymous" &&
+    IOSONDE_COMPRESS=bzip2 iosonde convert --zlib --obfuscate plain.log guessed2 && ! grep -q BZh guessed2 &&
+    iosonde parse guessed2 | grep -x "# user: anonymous" &&
+    test_expect_code 2 iosonde convert -o one plain.log two &&
+    test_expect_code 2 iosonde parse --bzip2 plain.log
+'
+
 test_expect_success 'bad usage' '
     test_expect_code 2 iosonde convert plain.log &&
     test_expect_code 2 iosonde convert --compress xz -o out plain.log &&
@@ -119,6 +128,12 @@ test_expect_success PYTHON3 'nor an owner, a datum, a left-over register or the 
     grep "fopen(path=\"\(n[0-9]*\)\", mode=\"a+\").*/\1$" after
 '
 
+test_expect_success PYTHON3 'nor a place in a directory, which is the hash of a name' '
+    iosonde trace --function seekdir,lseek,syscall plain.new >after &&
+    grep "seekdir(.*place=0)" after && grep "SYS_getdents64.*) = 0 " after &&
+    test "$(grep -c "lseek(.*offset=0, .*) = 0 " after)" = 2 && grep "lseek(.*offset=3, .*) = 3 " after
+'
+
 test_expect_success PYTHON3,HOSTNAME 'nor a host' '
     mkdir host && (cd host && unshare --uts sh -c "hostname $MARKER &&
         iosonde run --trace -o ../host.log -- dd if=../whole of=copy") && is_anonymised host
@@ -151,7 +166,7 @@ test_expect_success PYTHON3,NETCDF 'nor a name in NetCDF' '
 
 test_expect_success PYTHON3,MPICH 'nor a name in MPI, or an id that another rank registered' '
     compile_mpi mpich secrets -DWITH_MPI && secretly mpi mpiexec.mpich -n 2 ../secrets.mpich &&
-    is_anonymised mpi &&
+    is_anonymised mpi && iosonde trace --format csv mpi.new | grep -E ",MPI_File_open,[^,]*,,0,([1-9][0-9]*),\1," &&
     test "$(iosonde trace --function instant mpi.new | grep -o "name=.text[0-9]*" | uniq -c | tr -d " ")" = "2name=\"text$(
         iosonde trace --rank 0 --function instant mpi.new | sed -n "s/.*name=.text\([0-9]*\).*/\1/p")" &&
     iosonde trace --function MPI_Bcast mpi.new | grep "comm_id=2\b"

@@ -1,5 +1,6 @@
 /* Puts the marker Zq7xK in every kind of text that a program can get into a log. WITH_HDF5,
  * WITH_NETCDF and WITH_MPI add those libraries' kinds. With an argument, it dies inside a call. */
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
@@ -37,6 +38,22 @@ __attribute__((unused)) static void use_descriptors(void)
     FILE *stream = fopen("stream" M, "a+" M);
     fputs("data " M, stream);
     fclose(stream);
+}
+
+__attribute__((unused)) static void list_directory(void)
+{
+    DIR *stream = opendir(".");
+    if (!stream || !readdir(stream))
+        _exit(1);
+    seekdir(stream, telldir(stream));
+    closedir(stream);
+    int fd = open("dir" M, O_RDONLY | O_DIRECTORY);
+    syscall(SYS_getdents64, fd, data, sizeof data);
+    lseek(fd, lseek(fd, 0, SEEK_CUR), SEEK_SET);
+    close(fd);
+    fd = open("stream" M, O_RDONLY);
+    lseek(fd, 3, SEEK_SET);
+    close(fd);
 }
 
 /* Its alias would be longer than any name may be. */
@@ -116,6 +133,7 @@ static void use_library(void)
     MPI_Sendrecv_replace(data, 1, MPI_INT, !rank, 0, !rank, 0, comm, MPI_STATUS_IGNORE);
     for (int i = 0; i < 8; i++) {
         snprintf(data, sizeof data, "ufs:shared" M "%d", i);
+        MPI_File_open(MPI_COMM_SELF, "missing" M, MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
         MPI_File_open(comm, data, MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
         MPI_File_set_view(file, 0, MPI_BYTE, MPI_BYTE, "native", MPI_INFO_NULL);
         MPI_File_write_at(file, rank * 100L, data, 100, MPI_BYTE, MPI_STATUS_IGNORE);
@@ -127,6 +145,7 @@ static void use_library(void)
 static void use_library(void)
 {
     use_descriptors();
+    list_directory();
     use_deep_path();
     annotate();
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "reader/arguments.h"
 #include "reader/stream.h"
 #include "util/conflicts/calls.h"
 #include "util/print.h"
@@ -408,7 +409,7 @@ static void find_process(struct walk *walk)
 
 static void find_function(struct walk *walk)
 {
-    const char *name = call_name(walk->event);
+    const char *name = event_call_name(walk->event);
     size_t number = event_names_add(&walk->accesses->functions, name);
     if (number * sizeof(struct function) == walk->functions.size)
         *(struct function *)array_add(&walk->functions, sizeof(struct function)) =

@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 
 #include "common/text.h"
+#include "reader/arguments.h"
 
 static const struct {
     const char *pattern;
@@ -40,39 +41,18 @@ unsigned effects_of(const char *function)
     return 0;
 }
 
-/* 0 if it has none of that name. */
-static unsigned place_of(const struct event *event, const char *parameter)
-{
-    unsigned place = event->function->count - 1;
-    while (place && strcmp(event->function->parameters[place].name, parameter) != 0)
-        place--;
-    return place;
-}
-
 uint64_t call_number(const struct event *event, const char *parameter, uint64_t otherwise)
 {
-    unsigned place = place_of(event, parameter);
+    unsigned place = event_place(event, parameter);
     return place ? event_value(event, place) : otherwise;
 }
 
 static const char *call_text(const struct event *event, const char *parameter)
 {
-    unsigned place = place_of(event, parameter);
+    unsigned place = event_place(event, parameter);
     bool is_there = kind_is_text(event->function->parameters[place].kind) &&
                     event_value(event, place) != ABSENT;
     return is_there ? event_payload(event, place) : "";
-}
-
-const char *call_name(const struct event *event)
-{
-    unsigned place = strcmp(event->function->name, "syscall") ? 0 : place_of(event, "number");
-    for (size_t i = 0; place && i < event->function->parameters[place].constant_count; i++) {
-        const struct constant *constant = &event_constants(event, place)[i];
-        if (constant->value == event_value(event, place) &&
-            text_starts_with(constant->name, "SYS_"))
-            return constant->name + strlen("SYS_");
-    }
-    return event->function->name;
 }
 
 unsigned manner_of_open(const struct event *event)

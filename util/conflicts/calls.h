@@ -23,9 +23,6 @@ enum effect {
 
 unsigned effects_of(const char *function);
 
-/* For `syscall`, the name of the system call. */
-const char *call_name(const struct event *event);
-
 enum manner {
     MANNER_APPENDS = 1 << 0,
     MANNER_SYNCS = 1 << 1,

@@ -41,6 +41,7 @@ void aliases_free(struct aliases *aliases)
         event_names_free(&aliases->words[kind]);
     keyed_free(&aliases->owner_sizes);
     keyed_free(&aliases->communicators);
+    keyed_free(&aliases->directories);
     buffer_free(&aliases->word);
 }
 

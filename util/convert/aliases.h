@@ -21,6 +21,7 @@ struct aliases {
     const struct event_names *annotations; /* the log's table of them */
     struct keyed owner_sizes;              /* by a variable's id: the size of its file's name */
     struct keyed communicators;
+    struct keyed directories; /* that the trace has listed so far */
     struct buffer word;
 };
 

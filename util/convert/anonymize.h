@@ -19,15 +19,18 @@ struct schema *anonymous_schema(const struct input *input);
 void anonymize_records(struct input *input, const struct filter *filter, struct aliases *aliases,
                        const struct schema *schema, struct log_writer *writer);
 
-/* One bit for each value of a function that is a number, and yet tells of the user or a name. */
+/* Which of a function's numbers tell of the user or a name. */
 struct telling_numbers {
-    uint32_t hidden, communicators;
+    uint32_t hidden, communicators; /* a bit for each value */
+    bool lists_directory, seeks, varies;
 };
 
-struct telling_numbers telling_numbers_of(const struct traced_function *function);
+struct telling_numbers telling_numbers_of(const struct event *event);
 
-uint64_t anonymize_number(struct aliases *aliases, struct telling_numbers telling,
-                          const struct event *event, unsigned place);
+/* Changes the event's `values` that are numbers. `telling` may be of an earlier call of the same
+ * function. */
+void anonymize_numbers(struct aliases *aliases, struct telling_numbers telling,
+                       const struct event *event, uint64_t *values);
 
 /* Appends what stands for a text argument. */
 void anonymize_text(struct aliases *aliases, const struct event *event, unsigned place,

@@ -1,46 +1,81 @@
 /* What an anonymised log has for the arguments of traced calls. */
 #include <fnmatch.h>
 
+#include "common/hash.h"
 #include "common/text.h"
+#include "reader/arguments.h"
 #include "util/convert/anonymize.h"
 
-/* Patterns of functions, and of their numbers that are users' ids or data, or the length of a name.
- */
+/* Patterns of functions, and of their numbers that are users' ids or data, or the length or
+ * hash of a name. */
 static const char *const hidden_numbers[][2] = {
     {"*chown*", "@(user|group)"},
     {"data", "value"},
     {"syscall", "[b-f]"}, /* one that the call does not take is whatever a register held */
     {"*fcntl*", "argument"},
     {"@(*readlink*|*xattr|getdents*|getdirentries*)", "@(result|size|capacity)"},
+    {"seekdir", "place"},
     {"mk?(o)stemps*", "suffix_size"},
     {"H5*get*@(name|comment|msg|val|prefix|transform|_str)?(_by_*)", "@(result|*size)"},
     {"H5PLget", "@(result|*size)"},
 };
 
-struct telling_numbers telling_numbers_of(const struct traced_function *function)
+/* A place in a directory is, on most file systems, the hash of the name that comes next. */
+static bool is_in_directory(struct aliases *aliases, struct telling_numbers telling,
+                            const struct event *event)
 {
-    struct telling_numbers telling = {0};
+    if (!telling.lists_directory && !telling.seeks)
+        return false;
+    uint64_t id = hash_bytes(event_file_name(event), event->file->name_size);
+    if (telling.lists_directory)
+        keyed_add(&aliases->directories, id, 0);
+    return telling.seeks && keyed_find(&aliases->directories, id, 0);
+}
+
+static bool matches(const char *pattern, const char *name)
+{
+    return !fnmatch(pattern, name, FNM_EXTMATCH);
+}
+
+struct telling_numbers telling_numbers_of(const struct event *event)
+{
+    const struct traced_function *function = event->function;
+    const char *name = event_call_name(event);
+    struct telling_numbers telling = {.lists_directory = matches("@(getdents*|readdir*)", name),
+                                      .seeks = matches("*lseek*", name),
+                                      .varies = !strcmp(function->name, "syscall")};
     for (unsigned place = 0; place < function->count; place++)
         if (text_ends_with(function->parameters[place].name, "comm_id"))
             telling.communicators |= BIT(place);
     for (size_t i = 0; i < COUNT_OF(hidden_numbers); i++) {
-        if (fnmatch(hidden_numbers[i][0], function->name, FNM_EXTMATCH))
+        if (!matches(hidden_numbers[i][0], name) && !matches(hidden_numbers[i][0], function->name))
             continue;
         for (unsigned place = 0; place < function->count; place++)
-            if (!fnmatch(hidden_numbers[i][1], function->parameters[place].name, FNM_EXTMATCH))
+            if (matches(hidden_numbers[i][1], function->parameters[place].name))
                 telling.hidden |= BIT(place);
     }
     return telling;
 }
 
-uint64_t anonymize_number(struct aliases *aliases, struct telling_numbers telling,
-                          const struct event *event, unsigned place)
+void anonymize_numbers(struct aliases *aliases, struct telling_numbers telling,
+                       const struct event *event, uint64_t *values)
 {
-    uint64_t value = event_value(event, place);
-    bool is_failure = !place && event->error;
-    if (telling.hidden & BIT(place) && !is_failure)
-        return 0;
-    return telling.communicators & BIT(place) ? alias_communicator(aliases, value) : value;
+    if (telling.varies)
+        telling = telling_numbers_of(event);
+    if (is_in_directory(aliases, telling, event))
+        telling.hidden |= BIT(0) | BIT(event_place(event, "offset"));
+    for (unsigned place = 0; place < event->function->count; place++) {
+        bool is_failure = !place && event->error;
+        if (kind_has_payload(event->function->parameters[place].kind))
+            continue;
+        if (telling.hidden & BIT(place) && !is_failure)
+            values[place] = 0;
+        else if (telling.communicators & BIT(place))
+            values[place] = alias_communicator(aliases, values[place]);
+    }
+    /* MPICH's error codes hold a checksum of their message, which may name the file. */
+    if (event->error && BIT(event->function->layer) & (BIT(LAYER_MPI) | BIT(LAYER_MPIIO)))
+        values[0] = (uint64_t)event->error;
 }
 
 /* The standard's part of fopen's mode, which tells whether the stream appends or truncates. */

@@ -97,7 +97,7 @@ static struct known_function function_of(struct recoder *recoder, const struct e
     *signature = head;
     memcpy(signature->text, recoder->text.data, recoder->text.size);
     if (recoder->aliases)
-        known->telling = telling_numbers_of(function);
+        known->telling = telling_numbers_of(event);
     return *known;
 }
 
@@ -185,7 +185,9 @@ void recoder_add(struct recoder *recoder, const struct event *event)
     for (unsigned i = 0; i < event->function->count; i++)
         values[i] = kind_has_payload(event->function->parameters[i].kind)
                         ? add_payload(recoder, event, i)
-                        : anonymize_number(recoder->aliases, function.telling, event, i);
+                        : event_value(event, i);
+    if (recoder->aliases)
+        anonymize_numbers(recoder->aliases, function.telling, event, values);
     raw.size = (uint32_t)(recoder->events.size - start);
     memcpy(mempcpy(recoder->events.data + start, &raw, sizeof raw), values, size);
     if (recoder->spool.size + recoder->events.size > MOST_SPOOL_BYTES)
