@@ -68,6 +68,11 @@ static const struct {
     [GAP_LATE_ANNOTATION] =
         {"late-annotation", "LATE_CALLS", 0,
          "Annotations came after MPI_Finalize, and were added to the log later"},
+    [GAP_DARSHAN_WAITS] = {"darshan-waits", DARSHAN_WAITS_ROW, 0,
+                           "Darshan does not tell pipes from files. These moved little and waited "
+                           "for seconds a call, so findings take them for pipes"},
+    [GAP_DARSHAN_NEGATIVE] = {"darshan-negative", DARSHAN_NEGATIVE_ROW, 0,
+                              "Darshan recorded negative times or bytes, which totals leave out"},
 };
 
 static const struct {

@@ -73,9 +73,41 @@ test_expect_success PYTHON3 'texts among the counters are quoted in JSON and CSV
 
 test_expect_success PYTHON3 'unknown modules are skipped, and partial ones are said' '
     write gaps gaps && iosonde summary gaps | tr -s "\n " " " >out &&
-    grep "skipped: STDIO version 9, APMPI, number 40\." out && grep "incomplete: POSIX\." out &&
+    grep "skipped: APMPI, number 40\." out && grep "their version: STDIO\." out &&
+    grep "incomplete: POSIX\." out &&
     rows uneven >expected && rows gaps | cmp - expected &&
-    iosonde export --to darshan -o again gaps && iosonde parse again | grep "incomplete: POSIX\."
+    iosonde export --to darshan -o again gaps &&
+    iosonde parse again | grep "incomplete: POSIX, STDIO\."
+'
+
+test_expect_success PYTHON3 'a layer that is skipped is unknown, not 0' '
+    write newer newer && iosonde jobs --format json newer >out &&
+    grep "\"bytes_written\": *null" out && grep "\"io_seconds\": *null" out &&
+    grep incomplete out && iosonde summary newer | grep "No I/O could be read"
+'
+
+test_expect_success PYTHON3 'a version that no Darshan can have written is damage' '
+    write uneven young && write uneven aged 3.21 &&
+    for change in "young 1076 \x00" "young 1078 \x01" "aged 300 \x05"; do
+        read -r log at byte <<<"$change" && cp $log changed &&
+        printf "$byte" | dd of=changed bs=1 seek=$at conv=notrunc status=none &&
+        test_expect_code 1 iosonde parse changed 2>err && grep "POSIX the version" err || return 1
+    done
+'
+
+test_expect_success PYTHON3 'a wait on a pipe is no finding, but that of a crowd on its files is' '
+    write piped piped && holds piped "not findings and \"pipes\" in verdict" &&
+    iosonde parse piped | grep "take them for pipes: /scratch/fifo\.$" &&
+    write crowded crowded && holds crowded "list(found) == [\"many-files\"] and len(notices) == 1"
+'
+
+test_expect_success PYTHON3 'a negative time is left out, and said' '
+    iosonde parse --total piped >totals && grep -x "total_POSIX_F_META_TIME: 900.030000" totals &&
+    grep "notice: .*negative.*: /scratch/backwards\.$" totals
+'
+
+test_expect_success PYTHON3 '--mem-align says that it cannot apply' '
+    iosonde parse --mem-align 64 uneven 2>err >/dev/null && grep "no effect" err
 '
 
 test_expect_success PYTHON3 'ranks are compared' '
@@ -151,6 +183,38 @@ test_expect_success 'an export is read back unchanged' '
     iosonde run --trace -o serial -- sh -c "seq 9999 >a; dd if=a of=\"b	c\" bs=77; mv a d" &&
     is_read_back serial && grep -q HEATMAP_WRITE_BIN_0 theirs && grep "cannot hold own times" said &&
     test "$(stat -c %a serial.darshan)" = 600
+'
+
+# shellcheck disable=SC2034 # a test's body uses it
+ODD=($'n\nl' $'\xff\t' '\x41' "\\" é)
+
+# texts_are_plain EXPORT: its job and its names
+texts_are_plain() {
+    python3 -c 'import struct, sys, zlib
+log = open(sys.argv[1], "rb").read()
+command = zlib.decompress(log[1328:])[56 + 1024:].split(b"\n")[0]
+names = zlib.decompress(log[struct.unpack_from("Q", log, 32)[0]:])
+texts = [command]
+while names:
+    text, _, names = names[8:].partition(b"\0")
+    texts.append(text)
+assert len(texts) > 5 and all(text.decode().isprintable() for text in texts), texts' "$1"
+}
+
+test_expect_success PYTHON3 'an export has only printable UTF-8, and gives the names back' '
+    iosonde run --trace -o odd -- sh -c "for name; do echo text >\"\$name\"; done" - "${ODD[@]}" &&
+    is_read_back odd && texts_are_plain odd.darshan &&
+    iosonde parse odd | grep "^# exe" >expected && iosonde parse odd.darshan | grep -Fxf expected &&
+    iosonde export --to darshan -o again odd.darshan && texts_are_plain again &&
+    rows again | comparable | cmp - theirs
+'
+
+test_expect_success 'an export of a log that lacks something is marked as incomplete' '
+    iosonde parse serial.darshan >out && ! grep incomplete out &&
+    head -c -10 serial >cut && test_expect_code 1 iosonde export --to darshan -o part cut 2>err &&
+    grep -e --show-incomplete err && iosonde parse part | grep "incomplete: POSIX" &&
+    IOSONDE_TRACE=last iosonde run -o last -- dd if=/dev/zero of=many bs=1 count=50000 &&
+    iosonde export --to darshan -o part last && iosonde parse part | grep "incomplete: DXT_POSIX\."
 '
 
 test_expect_success 'an export takes filters, and a pipe' '

@@ -189,6 +189,31 @@ def mixed(log):
     posix(log, "/scratch/shared", -1, GIB, 100.0)
 
 
+def opened(log, name, rank, seconds):
+    """A file that was opened once, and got 5 bytes."""
+    counts, times = [0] * 69, [0.0] * 17
+    counts[0], counts[4], counts[15], times[10] = 1, 1, 5, seconds
+    log.add("POSIX", 4, name, rank, log.words(*counts, *times))
+
+
+def piped(log):
+    log.ranks = 1
+    for number in range(300):
+        opened(log, f"/scratch/small{number}", 0, 1e-4)
+    opened(log, "/scratch/fifo", 0, 900.0)
+    opened(log, "/scratch/backwards", 0, -7.0)
+
+
+def crowded(log):
+    log.ranks = 300
+    for rank in range(300):
+        opened(log, f"/scratch/small{rank}", rank, 200.0)
+
+
+def newer(log):
+    log.add("POSIX", 5, "/scratch/new", 0, b"of a later version")
+
+
 def gaps(log):
     uneven(log)
     log.partial = ("POSIX",)
@@ -221,6 +246,9 @@ KINDS = {
     "striped": lambda log: gathered(log, 8),
     "uneven": uneven,
     "mixed": mixed,
+    "piped": piped,
+    "crowded": crowded,
+    "newer": newer,
     "gaps": gaps,
     "trace": trace,
 }

@@ -339,7 +339,8 @@ void summary_print_text(const struct profile *profile, const struct filter *filt
     if (!profile->files.size && !profile->system.flags) {
         print("\nNo I/O %s.\n", filter_is_set(filter) || job_is_partial(profile->job)
                                     ? "passes the filters"
-                                    : "was recorded");
+                                : *job_fact(profile->job, FACT_DARSHAN_NEWER) ? "could be read"
+                                                                              : "was recorded");
         print_regions(&profile->regions);
         print_communication(profile);
         return;

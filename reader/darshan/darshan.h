@@ -13,6 +13,7 @@ struct log_reader *log_reader_open_any(const char *path, struct error *error);
 #define FACT_DARSHAN_FORMAT "darshan_format"
 #define FACT_DARSHAN_PARTIAL "darshan_partial"
 #define FACT_DARSHAN_SKIPPED "darshan_skipped"
+#define FACT_DARSHAN_NEWER "darshan_newer"
 #define FACT_DARSHAN_UNLAYERED "darshan_unlayered"
 #define FACT_DARSHAN_POSIX "darshan_posix_version"
 
@@ -23,17 +24,20 @@ static inline bool job_is_darshans(const struct job *job)
     return *job_fact(job, FACT_DARSHAN_FORMAT);
 }
 
-/* Whether Darshan ran out of room for that module. darshan_schema must have succeeded. */
-bool darshan_was_partial(const struct job *job, unsigned id);
+/* Whether one of the facts above lists that module. darshan_schema must have succeeded. */
+bool darshan_fact_lists(const struct job *job, const char *fact, unsigned id);
 
 /* Changes the byte order of all but the magic number. */
 void darshan_header_swap(struct darshan_header *header);
+
+/* For the texts of our export: see DARSHAN_EXPORT_MARK. */
+void darshan_append_escaped(struct buffer *out, const char *text);
 
 /* What a Darshan log says besides its records. The header is in our byte order, and numbers the
  * modules as format 3.41 does. */
 struct darshan_preamble {
     struct darshan_header header;
-    bool is_swapped;
+    bool is_swapped, is_our_export;
     char metadata[DARSHAN_METADATA_SIZE + 1];
 };
 

@@ -339,6 +339,7 @@ void darshan_make_chunks(struct darshan_log *log)
     struct log_reader *reader = &log->reader;
     struct transcoder coder = {log, .region = {.fd = log->region.fd, .codec = log->region.codec}};
     bool is_small =
+        log->region.codec != DARSHAN_BZIP2 && /* whose data can grow without bound */
         modules[DARSHAN_DXT_POSIX].size + modules[DARSHAN_DXT_MPIIO].size <= MOST_IN_MEMORY;
     reader->fd =
         is_small ? (int)SYS(SYS_memfd_create, "iosonde", MFD_CLOEXEC) : sys_open_temporary();

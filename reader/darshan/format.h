@@ -10,6 +10,10 @@
 /* As the type of a file system. */
 #define DARSHAN_NO_TYPE "UNKNOWN"
 
+/* In the metadata of our export. Its texts have \xNN for each byte that is not printable UTF-8,
+ * since PyDarshan fails on those and darshan-parser's rows break, and for a backslash before x. */
+#define DARSHAN_EXPORT_MARK "exported_by=iosonde "
+
 enum darshan_codec { DARSHAN_ZLIB, DARSHAN_BZIP2, DARSHAN_UNCOMPRESSED };
 
 /* As format 3.41 numbers them. */

@@ -35,8 +35,10 @@ static bool copy_metadata(struct darshan_log *log, const char *key, const char *
     for (const char *line = log->preamble.metadata; *line; line += *line == '\n') {
         size_t size = strcspn(line, "\n"), skipped = strlen(key) + 1;
         if (size >= skipped && !strncmp(line, key, skipped - 1) && line[skipped - 1] == '=') {
-            buffer_printf(&log->reader.job.facts, "%s=%s%.*s%c", fact, before,
-                          (int)(size - skipped), line + skipped, 0);
+            char value[DARSHAN_METADATA_SIZE];
+            *(char *)mempcpy(value, line + skipped, size - skipped) = '\0';
+            darshan_unescape(log, value);
+            buffer_printf(&log->reader.job.facts, "%s=%s%s%c", fact, before, value, 0);
             return true;
         }
         line += size;
@@ -48,7 +50,7 @@ static bool copy_metadata(struct darshan_log *log, const char *key, const char *
 static void set_facts(struct darshan_log *log, const uint64_t *words, char *command)
 {
     struct buffer *facts = &log->reader.job.facts;
-    for (size_t size = strlen(command); size && command[size - 1] == ' ';)
+    for (size_t size = darshan_unescape(log, command); size && command[size - 1] == ' ';)
         command[--size] = '\0';
     job_set_fact(&log->reader.job, "command", command);
     copy_metadata(log, "lib_ver", "version", "Darshan ");
@@ -66,9 +68,9 @@ static void find_mounts(struct darshan_log *log, char *lines)
     for (char *path; (path = strsep(&lines, "\n")) && log->mount_count < MOST_MOUNTS_LISTED;) {
         const char *type = strsep(&path, "\t");
         if (path && *path && strlen(type) <= MAX_FS_TYPE_SIZE)
-            log->mounts[log->mount_count++] =
-                (struct darshan_mount){(uint16_t)(path - log->job_text), (uint16_t)strlen(path),
-                                       (uint16_t)(type - log->job_text)};
+            log->mounts[log->mount_count++] = (struct darshan_mount){
+                (uint16_t)(path - log->job_text), (uint16_t)darshan_unescape(log, path),
+                (uint16_t)(type - log->job_text)};
     }
 }
 
@@ -87,6 +89,7 @@ bool darshan_read_job(struct darshan_log *log, struct darshan_extent extent, str
     if (!set_figures(log->reader.job.figures.value, words))
         return error_set(error, "damaged: its job description is malformed");
     memcpy(log->preamble.metadata, stored + used, DARSHAN_METADATA_SIZE);
+    log->preamble.is_our_export = strstr(log->preamble.metadata, DARSHAN_EXPORT_MARK) != NULL;
     used += DARSHAN_METADATA_SIZE;
     char *lines = memcpy(log->job_text + 1, stored + used, size - used);
     set_facts(log, words, strsep(&lines, "\n"));

@@ -177,6 +177,7 @@ static const struct run no_words[] = {{0}};
     SUM_OF("F_READ_CALL_TIME", "duration", "F_READ_TIME") \
     SUM_OF("F_WRITE_CALL_TIME", "duration", "F_WRITE_TIME") \
     SUM_OF("F_IO_TIME", "duration", "F_READ_TIME F_WRITE_TIME F_META_TIME")
+#define WAITS "row\t." DARSHAN_WAITS_ROW "\tsum\tcount\t\t\n"
 
 static const struct {
     const char *label, *prefix, *layer;
@@ -184,7 +185,7 @@ static const struct {
     const struct run *runs;
     const char *more_rows;
 } module_table[DARSHAN_KNOWN_MODULES] = {
-    [DARSHAN_POSIX] = {"POSIX", "POSIX", "posix", 4, posix, CALL_TIMES},
+    [DARSHAN_POSIX] = {"POSIX", "POSIX", "posix", 4, posix, CALL_TIMES WAITS},
     [DARSHAN_MPIIO] = {"MPI-IO", "MPIIO", "mpiio", 3, mpiio, CALL_TIMES
         SUM_OF("OPENS", "count", "INDEP_OPENS COLL_OPENS")
         SUM_OF("READS", "count", "INDEP_READS COLL_READS SPLIT_READS NB_READS")
@@ -200,7 +201,7 @@ static const struct {
     [DARSHAN_BGQ] = {"BG/Q", "BGQ", "none", 2, blue_gene, ""},
     [DARSHAN_LUSTRE] = {"LUSTRE", "LUSTRE", "none", 2, lustre,
         "row\t.WIDEST_STRIPING\tmax\tcount\t\t\n"},
-    [DARSHAN_STDIO] = {"STDIO", "STDIO", "stdio", 2, stdio, CALL_TIMES},
+    [DARSHAN_STDIO] = {"STDIO", "STDIO", "stdio", 2, stdio, CALL_TIMES WAITS},
     [DARSHAN_DXT_POSIX] = {.label = "DXT_POSIX", .version = 2},
     [DARSHAN_DXT_MPIIO] = {.label = "DXT_MPIIO", .version = 3},
     [DARSHAN_MDHIM] = {"MDHIM", "MDHIM", "none", 1, mdhim, ""},
@@ -306,8 +307,8 @@ static void add_module(struct buffer *text, unsigned id)
                   module_table[id].layer);
     for (const struct run *run = module_table[id].runs; run->names; run++)
         add_run(text, id, run);
-    buffer_printf(text, "%srow\t.%s\thistogram\tcount\tnumber\t\n", module_table[id].more_rows,
-                  ABSENT_ROW);
+    buffer_printf(text, "%srow\t.%s\tsum\tcount\t\t\nrow\t.%s\thistogram\tcount\tnumber\t\n",
+                  module_table[id].more_rows, DARSHAN_NEGATIVE_ROW, ABSENT_ROW);
 }
 
 static void build_schema(void)

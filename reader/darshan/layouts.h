@@ -8,6 +8,10 @@
 
 enum { MOST_DARSHAN_WORDS = 144, DARSHAN_TOP = 4 };
 
+/* Hidden rows. They count the records that may be pipes, and the times and bytes below 0. */
+#define DARSHAN_WAITS_ROW "LONG_WAITS"
+#define DARSHAN_NEGATIVE_ROW "NEGATIVE_SUMS"
+
 enum word_kind {
     WORD_COUNT,
     WORD_BYTES,

@@ -7,7 +7,7 @@
 
 #include "common/sys.h"
 
-enum { OLD_MODULES = 16 };
+enum { OLD_MODULES = 16, MOST_NEWER_VERSIONS = 8 };
 
 struct old_header {
     char format[8];
@@ -106,6 +106,22 @@ static struct darshan_extent check_extents(struct darshan_log *log, uint64_t hea
     return (struct darshan_extent){header_size, max_u64(first, header_size) - header_size};
 }
 
+/* A module's version can be newer than ours only in the newest format, and not by much. */
+static void check_versions(struct darshan_log *log)
+{
+    const struct darshan_header *header = &log->preamble.header;
+    for (unsigned id = 0; id < DARSHAN_KNOWN_MODULES && !log->reader.damaged; id++) {
+        const struct darshan_layout *layout = darshan_layout(id);
+        uint32_t newest = layout->version + (log->format < 41 ? 0 : MOST_NEWER_VERSIONS);
+        if (!layout->version || !header->modules[id].size ||
+            (header->versions[id] && header->versions[id] <= newest))
+            continue;
+        log->reader.damaged = true;
+        error_set(&log->reader.damage, "damaged: its header gives module %s the version %u",
+                  layout->label, header->versions[id]);
+    }
+}
+
 bool darshan_is_readable(const struct darshan_log *log, unsigned id)
 {
     const struct darshan_header *header = &log->preamble.header;
@@ -128,9 +144,15 @@ static bool is_partial(const struct darshan_log *log, unsigned id)
     return log->preamble.header.partial >> id & 1;
 }
 
-static bool is_skipped(const struct darshan_log *log, unsigned id)
+static bool is_unknown(const struct darshan_log *log, unsigned id)
 {
-    return log->preamble.header.modules[id].size && !darshan_is_readable(log, id);
+    return log->preamble.header.modules[id].size && !darshan_layout(id)->version;
+}
+
+static bool is_newer(const struct darshan_log *log, unsigned id)
+{
+    return log->preamble.header.modules[id].size && !is_unknown(log, id) &&
+           !darshan_is_readable(log, id);
 }
 
 static bool is_unlayered(const struct darshan_log *log, unsigned id)
@@ -153,8 +175,6 @@ static void list_modules(struct darshan_log *log, const char *fact,
             buffer_append_text(facts, layout->label);
         else
             buffer_printf(facts, "number %u", id);
-        if (layout->version && is_skipped(log, id))
-            buffer_printf(facts, " version %u", log->preamble.header.versions[id]);
         is_first = false;
     }
     buffer_append(facts, "", !is_first);
@@ -165,7 +185,8 @@ static void describe_modules(struct darshan_log *log)
     const struct darshan_header *header = &log->preamble.header;
     struct job *job = &log->reader.job;
     list_modules(log, FACT_DARSHAN_PARTIAL, is_partial);
-    list_modules(log, FACT_DARSHAN_SKIPPED, is_skipped);
+    list_modules(log, FACT_DARSHAN_SKIPPED, is_unknown);
+    list_modules(log, FACT_DARSHAN_NEWER, is_newer);
     list_modules(log, FACT_DARSHAN_UNLAYERED, is_unlayered);
     if (darshan_is_readable(log, DARSHAN_POSIX))
         buffer_printf(&job->facts, FACT_DARSHAN_POSIX "=%u%c", header->versions[DARSHAN_POSIX], 0);
@@ -173,9 +194,9 @@ static void describe_modules(struct darshan_log *log)
         job->figures.value[JOB_TRACE_TICK] = 100; /* DXT does not say; this shows 7 decimals */
 }
 
-bool darshan_was_partial(const struct job *job, unsigned id)
+bool darshan_fact_lists(const struct job *job, const char *fact, unsigned id)
 {
-    const char *label = darshan_layout(id)->label, *list = job_fact(job, FACT_DARSHAN_PARTIAL);
+    const char *label = darshan_layout(id)->label, *list = job_fact(job, fact);
     for (size_t size; label && *list; list += size + strspn(list + size, ", ")) {
         size = strcspn(list, ",");
         if (size == strlen(label) && !strncmp(list, label, size))
@@ -230,6 +251,7 @@ static bool read_preamble(struct darshan_log *log, struct error *error)
         *error = reader->damaged ? reader->damage : *error;
         return false;
     }
+    check_versions(log);
     describe_modules(log);
     darshan_read_names(log);
     rewind_records(reader);

@@ -53,6 +53,9 @@ bool darshan_check_region(struct darshan_log *log, const struct region *region, 
 bool darshan_read_job(struct darshan_log *log, struct darshan_extent extent, struct error *error);
 void darshan_read_names(struct darshan_log *log);
 
+/* Undoes darshan_append_escaped in place, if the log is our export. Returns the new size. */
+size_t darshan_unescape(const struct darshan_log *log, char *text);
+
 /* NULL if the log has none. */
 const struct darshan_name *darshan_name_of(const struct darshan_log *log, uint64_t id);
 

@@ -1,12 +1,41 @@
 /* The names that go with a Darshan log's record ids. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "common/hash.h"
 #include "common/text.h"
 #include "reader/darshan/log.h"
 
 enum { LONGEST_NAME = 1 << 20 };
+
+void darshan_append_escaped(struct buffer *out, const char *text)
+{
+    for (size_t size; *text; text += size ? size : 1) {
+        size = text_starts_with(text, "\\x") ? 0 : text_character_size(text);
+        if (size)
+            buffer_append(out, text, size);
+        else
+            buffer_printf(out, "\\x%02x", (unsigned char)*text);
+    }
+}
+
+size_t darshan_unescape(const struct darshan_log *log, char *text)
+{
+    char *out = text;
+    if (!log->preamble.is_our_export)
+        return strlen(text);
+    for (const char *in = text; *in;) {
+        bool is_escape = text_starts_with(in, "\\x") && isxdigit((unsigned char)in[2]) &&
+                         isxdigit((unsigned char)in[3]);
+        long byte = is_escape ? strtol((char[]){in[2], in[3], '\0'}, NULL, 16) : 0;
+        *out++ = (char)(byte ? byte : *in);
+        in += byte ? strlen("\\xNN") : 1;
+    }
+    *out = '\0';
+    return (size_t)(out - text);
+}
 
 /* The indexes hold 1 more than a name's place, in words. */
 static const struct darshan_name *name_at(const struct darshan_log *log, uint32_t number)
@@ -58,15 +87,16 @@ static bool add_name(struct darshan_log *log, uint64_t id, const char *text, siz
     uint32_t known = find_id(log, &search, id);
     if (known && (name_at(log, known)->size || !size))
         return true;
-    size = min_u64(size, MAX_NAME_SIZE);
     uint64_t number = log->names.size / WORD + 1;
     struct darshan_name *name = buffer_reserve(&log->names, room_for(size));
     if (!name || number > UINT32_MAX)
         return false;
-    *name = (struct darshan_name){.id = id, .size = (uint16_t)size};
+    *name = (struct darshan_name){.id = id};
     *(char *)mempcpy(name->text, text, size) = '\0';
+    name->size = (uint16_t)min_u64(darshan_unescape(log, name->text), MAX_NAME_SIZE);
+    name->text[name->size] = '\0';
     find_mount(log, name);
-    log->names.size += room_for(size);
+    log->names.size += room_for(name->size);
     if (known)
         index_replace(&search, (uint32_t)number);
     return known || index_insert(&log->by_id, hash_mix(id), (uint32_t)number);
@@ -84,8 +114,9 @@ static size_t entry_size(struct darshan_log *log, size_t head)
         return head + (log->preamble.is_swapped ? __builtin_bswap32(size) : size);
     }
     for (size_t ready = head; ready <= LONGEST_NAME && region_peek(region, ready + 1);) {
+        size_t searched = ready;
         ready = region_fill(region, 0);
-        const char *end = memchr(region_next(region) + head, '\0', ready - head);
+        const char *end = memchr(region_next(region) + searched, '\0', ready - searched);
         if (end)
             return (size_t)(end - region_next(region)) + 1;
     }

@@ -5,10 +5,13 @@ static const struct {
     const char *fact, *id, *text;
 } module_gaps[] = {
     {FACT_DARSHAN_PARTIAL, "darshan-partial",
-     "Darshan ran out of room or the log was cut, so totals are too low. Modules that are "
-     "incomplete"},
+     "Darshan ran out of room, or this was exported from a part of a log, so totals or events are "
+     "missing. Modules that are incomplete"},
     {FACT_DARSHAN_SKIPPED, "darshan-skipped",
      "Modules that this iosonde does not know are skipped"},
+    {FACT_DARSHAN_NEWER, "darshan-newer",
+     "Totals are too low. Modules that are skipped, since this iosonde does not know their "
+     "version"},
     {FACT_DARSHAN_UNLAYERED, "darshan-unlayered",
      "Modules that belong to no layer are in 'iosonde parse' alone"},
 };
@@ -48,7 +51,8 @@ void darshan_describe_gaps(const struct log_reader *reader, struct buffer *notic
                           job_fact(job, module_gaps[i].fact), '\0');
     if (job->figures.value[JOB_TRACE_TICK])
         add(notices, "darshan-trace",
-            "Its trace has only reads and writes, without their functions' names or arguments");
+            "Its trace has only reads and writes, without their functions' names or arguments, "
+            "and with 0 for a thread that Darshan did not record");
     if (!strcmp(job_fact(job, FACT_DARSHAN_POSIX), "1"))
         add(notices, "darshan-streams", "Files that were opened as streams are left out");
     if (!strcmp(job_fact(job, FACT_DARSHAN_FORMAT), "3.20"))

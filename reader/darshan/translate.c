@@ -69,6 +69,14 @@ static void add_word(struct darshan_log *log, const struct darshan_word *word, c
     }
 }
 
+/* Other negative values come from faults of Darshan's, and leave a total too low. */
+static void add_absent(struct counters *counters, const struct darshan_word *word, uint64_t value)
+{
+    counters_add(counters, counters->module->roles[ROLE_ABSENT], word->row, 1);
+    if ((word->kind == WORD_TIME || word->kind == WORD_BYTES) && value != darshan_absent_word(word))
+        counters_add(counters, module_row(counters->module, DARSHAN_NEGATIVE_ROW), 0, 1);
+}
+
 /* A double is negative just where the integer of its bits is. */
 static void add_words(struct darshan_log *log, const struct darshan_layout *layout)
 {
@@ -79,7 +87,7 @@ static void add_words(struct darshan_log *log, const struct darshan_layout *layo
         if (!(*at || BIT(word->kind) & count_at_zero) || word->row == NO_ROW)
             continue;
         if ((int64_t)*at < 0 && word->kind != WORD_ID)
-            counters_add(&log->counters, layout->module->roles[ROLE_ABSENT], word->row, 1);
+            add_absent(&log->counters, word, *at);
         else
             add_word(log, word, at);
     }
@@ -137,12 +145,29 @@ static void add_striping(struct darshan_log *log)
                      (uint64_t)darshan_component(&log->original, number).words[STRIPE_COUNT]);
 }
 
+/* Darshan takes a named pipe for a file. One that moves little, never seeks, and keeps each call
+ * waiting for longer than all the ranks could at a file server is not the file system's doing. */
+static void add_waits(struct darshan_log *log)
+{
+    enum { PIPE_SIZE = 64 << 10, WAIT_SECONDS = 2 };
+    struct counters *counters = &log->counters;
+    uint64_t waits = counters_role(counters, ROLE_TIME) / NS_PER_SECOND / WAIT_SECONDS /
+                     max_u64(log->reader.job.figures.value[JOB_RANKS], 1);
+    if (!waits || counters_bytes(counters) > PIPE_SIZE || counters_named(counters, "SEEKS"))
+        return;
+    if (waits >= counters_named(counters, "OPENS") + counters_named(counters, "READS") +
+                     counters_named(counters, "WRITES") + counters_named(counters, "STATS"))
+        counters_add(counters, module_row(counters->module, DARSHAN_WAITS_ROW), 0, 1);
+}
+
 bool darshan_translate(struct darshan_log *log)
 {
     const struct darshan_layout *layout = darshan_layout(log->original.module);
     struct spread spread = {0};
     counters_start(&log->counters, layout->module);
     add_words(log, layout);
+    if (layout->module->layer <= LAYER_STDIO && log->record.rank != SHARED_RANK)
+        add_waits(log);
     if (log->original.module == DARSHAN_HEATMAP)
         add_heat(log);
     if (log->original.module == DARSHAN_LUSTRE)

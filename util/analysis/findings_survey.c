@@ -61,7 +61,7 @@ struct survey_plan {
         uint8_t figure, row;
         bool negative;
     } terms[MAX_ROWS];
-    unsigned term_count, sizes[DIRECTIONS], errors, broken_causes;
+    unsigned term_count, sizes[DIRECTIONS], errors, broken_causes, waits;
     bool is_made;
 };
 
@@ -102,6 +102,7 @@ static void plan_module(struct survey_plan *plan, const struct module *module)
     plan->sizes[WRITING] = either_row(module, "SIZE_WRITE_%", "SIZE_WRITE_AGG_%");
     plan->errors = module->layer <= LAYER_STDIO ? module_row(module, "FAILED_%") : NO_ROW;
     plan->broken_causes = module_row(module, "BROKEN_COLL_CAUSE_%");
+    plan->waits = module_row(module, DARSHAN_WAITS_ROW);
     plan->is_made = true;
 }
 
@@ -278,7 +279,8 @@ void survey_add(struct survey *survey, struct item *item, const struct file_cost
         survey, record->rank == SHARED_RANK ? (int32_t)item->spread.slowest.rank : record->rank);
     if (survey->profile->is_darshans)
         estimates_add(survey, item, &is, slot);
-    if (record->flags & (RECORD_SYSTEM | RECORD_EXCLUDED | RECORD_NOT_A_FILE)) {
+    if (record->flags & (RECORD_SYSTEM | RECORD_EXCLUDED | RECORD_NOT_A_FILE) ||
+        counters_get(&item->counters, plan->waits)) {
         if (item->layer <= LAYER_STDIO)
             note_foreign(survey, survey_rank(survey, slot), &is);
         return;

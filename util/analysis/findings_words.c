@@ -136,9 +136,9 @@ static void append_share(struct buffer *out, const struct job *job, struct distr
 
 static bool may_lack_time(const struct survey *survey)
 {
-    static const char *const ids[] = {"damaged",         "missing-ranks",    "lost",
-                                      "still-running",   "layers-off",       "excluded",
-                                      "darshan-partial", "darshan-unlayered"};
+    static const char *const ids[] = {"damaged",         "missing-ranks", "lost",
+                                      "still-running",   "layers-off",    "excluded",
+                                      "darshan-partial", "darshan-newer", "darshan-unlayered"};
     NOTICES_EACH (id, text, &survey->profile->notices)
         for (size_t i = 0; i < COUNT_OF(ids); i++)
             if (!strcmp(id, ids[i]))

@@ -18,11 +18,15 @@ const struct outline_info outline_table[OUTLINE_FIGURES] = {
 };
 
 /* Its modules for libraries are optional, and that for streams came with format 3.10. */
-static bool darshan_always_watches(const struct job *job, enum layer layer)
+static bool darshan_would_show(const struct job *job, enum layer layer)
 {
-    if (layer == LAYER_STDIO)
-        return strcmp(job_fact(job, FACT_DARSHAN_FORMAT), "3.10") >= 0;
-    return layer <= LAYER_MPIIO;
+    static const unsigned modules[] = {[LAYER_POSIX] = DARSHAN_POSIX,
+                                       [LAYER_STDIO] = DARSHAN_STDIO,
+                                       [LAYER_MPIIO] = DARSHAN_MPIIO};
+    needed(darshan_schema());
+    return layer < COUNT_OF(modules) &&
+           !darshan_fact_lists(job, FACT_DARSHAN_NEWER, modules[layer]) &&
+           (layer != LAYER_STDIO || strcmp(job_fact(job, FACT_DARSHAN_FORMAT), "3.10") >= 0);
 }
 
 static bool has_notice(const struct profile *profile, const char *wanted)
@@ -35,8 +39,9 @@ static bool has_notice(const struct profile *profile, const char *wanted)
 
 static bool lacks_a_part(const struct profile *profile)
 {
-    static const char *const ids[] = {"missing-ranks", "unfinished", "snapshot", "lost",
-                                      "still-running", "not-ended",  "cut",      "darshan-partial"};
+    static const char *const ids[] = {
+        "missing-ranks", "unfinished", "snapshot",        "lost",          "still-running",
+        "not-ended",     "cut",        "darshan-partial", "darshan-newer", "darshan-unlayered"};
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         if (has_notice(profile, ids[i]))
             return true;
@@ -49,8 +54,7 @@ static bool was_watched(const struct profile *profile, enum layer layer)
     unsigned off = 0;
     if (profile->layers[layer].is_used)
         return true;
-    if (profile->is_damaged ||
-        (profile->is_darshans && !darshan_always_watches(profile->job, layer)))
+    if (profile->is_damaged || (profile->is_darshans && !darshan_would_show(profile->job, layer)))
         return false;
     layers_parse(job_fact(profile->job, "layers_off"), &off, &error);
     return !(off & BIT(layer)) && !(profile->job->figures.value[JOB_CUT] & CUT_BY_LAYER);
@@ -112,6 +116,9 @@ struct outline outline_of(const struct profile *profile)
         profile->is_darshans};
     if (profile->is_darshans)
         outline.value[OUTLINE_IO_TIME] = profile->findings.estimated_time;
+    if (*job_fact(profile->job, FACT_DARSHAN_NEWER) && !profile->time)
+        outline.value[OUTLINE_IO_TIME] = outline.value[OUTLINE_SUMMED_TIME] =
+            outline.value[OUTLINE_FILES] = NOT_KNOWN;
     for (enum direction way = 0; way < DIRECTIONS; way++) {
         outline.value[OUTLINE_BYTES + way] = total_at_files(profile, BYTES_READ + way);
         outline.value[OUTLINE_CALLS + way] = total_at_files(profile, READS_MADE + way);

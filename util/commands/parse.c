@@ -211,6 +211,9 @@ static int parse(const struct request *request)
         return STATUS_FAILED;
     const struct job *job = &parser.log->input.reader->job;
     parser.format = request->format;
+    if (request->mem_align && job_is_darshans(job))
+        complain("--mem-align has no effect on a Darshan log, which has only the count for its own "
+                 "MEM_ALIGNMENT");
     if (request->mem_align)
         parser.log->sink.mem_align = request->mem_align;
     log_use_filter(parser.log, &request->filter);

@@ -18,6 +18,7 @@ static const char *const public_facts[] = {"version",
                                            FACT_DARSHAN_POSIX,
                                            FACT_DARSHAN_PARTIAL,
                                            FACT_DARSHAN_SKIPPED,
+                                           FACT_DARSHAN_NEWER,
                                            FACT_DARSHAN_UNLAYERED};
 
 /* A line is NAME = VALUE  # ORIGIN, and the origin may be a path. */
@@ -62,8 +63,7 @@ static bool is_public_word(const char *word, size_t size)
         if (label && strlen(label) == size && !memcmp(label, word, size))
             return true;
     }
-    return strspn(word, "0123456789.") >= size ||
-           text_is_among(word, size, "|Darshan|number|version|");
+    return strspn(word, "0123456789.") >= size || text_is_among(word, size, "|Darshan|number|");
 }
 
 /* For versions, and lists of Darshan's modules. A fact with any other word becomes a "?". */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/hash.h"
+#include "reader/gaps.h"
 #include "reader/values.h"
 #include "util/export/darshan_file.h"
 #include "util/export/export.h"
@@ -59,13 +60,13 @@ static void match_modules(struct exporter *exporter, const struct schema *schema
         const struct darshan_layout *layout = darshan_layout(id);
         const struct module *own = layout->module ? schema_module(schema, layout->label) : NULL;
         header->versions[id] = source ? source->header.versions[id] : layout->version;
-        header->partial |= (uint64_t)darshan_was_partial(exporter->export->job, id) << id;
         if (own && (source || own->layer < LAYER_COUNT || id == DARSHAN_HEATMAP)) {
             exporter->module_ids[own - schema->modules] = (uint8_t)id;
             index_words(exporter, id);
         }
     }
     exporter->file.is_swapped = source && source->is_swapped;
+    exporter->file.escapes = !source || source->is_our_export;
 }
 
 static void take_counter(void *context, const struct iosonde_counter *counter)
@@ -222,26 +223,41 @@ static void say_what_is_left_out(const struct exporter *exporter, const struct s
 static void describe(const struct job *job, struct buffer *metadata)
 {
     static const char *const facts[] = {"user", "host", "job_id"};
-    buffer_append_text(metadata, "lib_ver=3.5.0\nexported_by=iosonde " PACKAGE_VERSION "\n");
+    buffer_append_text(metadata, "lib_ver=3.5.0\n" DARSHAN_EXPORT_MARK PACKAGE_VERSION "\n");
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
         size_t before = metadata->size;
         buffer_printf(metadata, "%s=", facts[i]);
-        text_append_escaped(metadata, job_fact(job, facts[i]));
+        darshan_append_escaped(metadata, job_fact(job, facts[i]));
         buffer_append_text(metadata, "\n");
         if (metadata->size >= DARSHAN_METADATA_SIZE)
             metadata->size = before;
     }
 }
 
-/* Darshan's only way to say that a log was cut. */
-static void mark_what_was_cut(struct darshan_file *file, const struct job *job)
+static bool has_notice(const struct export *export, const char *ids)
 {
-    for (unsigned id = 0; id < DARSHAN_KNOWN_MODULES; id++) {
+    NOTICES_EACH (id, text, &export->notices)
+        if (text_is_among(id, strlen(id), ids))
+            return true;
+    return false;
+}
+
+/* Darshan's only way to say that totals are too low, or that events are missing. */
+static void mark_what_is_incomplete(struct darshan_file *file, const struct export *export)
+{
+    bool lacks_records =
+        export_met_damage(export) || has_notice(export, "|cut|missing-ranks|lost|still-running|");
+    bool lacks_events = has_notice(export, "|trace-cut|dropped-events|overwritten-events|");
+    for (unsigned id = DARSHAN_POSIX; id < DARSHAN_KNOWN_MODULES; id++) {
         bool is_trace = id == DARSHAN_DXT_POSIX || id == DARSHAN_DXT_MPIIO;
-        if (job->figures.value[JOB_CUT] & (CUT_RECORDS | (is_trace ? CUT_ONLY_EVENTS : 0)) &&
-            (file->header.modules[id].size || file->regions[id].size))
+        bool is_there = file->header.modules[id].size || file->regions[id].size;
+        if ((is_there && (lacks_records || (is_trace && lacks_events))) ||
+            darshan_fact_lists(export->job, FACT_DARSHAN_PARTIAL, id) ||
+            darshan_fact_lists(export->job, FACT_DARSHAN_NEWER, id))
             file->header.partial |= UINT64_C(1) << id;
     }
+    if (file->header.partial)
+        complain("The export is marked as incomplete: darshan-parser needs --show-incomplete");
 }
 
 static bool write_darshan(const struct export *export)
@@ -257,7 +273,7 @@ static bool write_darshan(const struct export *export)
     add_records(&exporter);
     describe(export->job, &metadata);
     bool has_all = !export->job->figures.value[JOB_TRACE_TICK] || add_trace(&exporter);
-    mark_what_was_cut(&exporter.file, export->job);
+    mark_what_is_incomplete(&exporter.file, export);
     bool is_written =
         has_all && darshan_file_print(&exporter.file, export->job,
                                       source ? source->metadata : buffer_text(&metadata));

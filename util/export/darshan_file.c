@@ -73,21 +73,34 @@ static bool is_new_id(struct darshan_file *file, uint64_t id)
     return true;
 }
 
+/* It lasts until the next call. */
+static const char *stored_text(struct darshan_file *file, const char *text)
+{
+    if (!file->escapes)
+        return text;
+    file->escaped.size = 0;
+    darshan_append_escaped(&file->escaped, text);
+    const char *escaped = buffer_text(&file->escaped);
+    return needed(file->escaped.failed ? NULL : (char *)escaped);
+}
+
 /* Darshan's tools split a mount's line at any white space. Folded files that have no mount get a
  * line which fits only their name, or they would seem to be on the root's. */
 static void add_mount(struct darshan_file *file, const struct record *record)
 {
     static const char spaces[] = " \t\n\v\f\r";
-    char line[MAX_FS_TYPE_SIZE + MAX_NAME_SIZE + 3];
+    char path[MAX_NAME_SIZE + 1];
+    struct buffer line = {0};
     const char *type = record->fs_type_size ? record->fs_type : DARSHAN_NO_TYPE;
     const char *mark = record->flags & RECORD_FOLDED ? strstr(record->name, "/<") : NULL;
     size_t size =
         record->mount_size || !mark ? record->mount_size : (size_t)(mark - record->name) + 2;
     if (!size || strcspn(record->name, spaces) < size || strpbrk(type, spaces))
         return;
-    char *path = stpcpy(stpcpy(stpcpy(line, "\n"), type), "\t");
     *(char *)mempcpy(path, record->name, size) = '\0';
-    event_names_add(&file->mounts, line);
+    buffer_printf(&line, "\n%s\t%s", type, stored_text(file, path));
+    event_names_add(&file->mounts, buffer_text(&line));
+    buffer_free(&line);
 }
 
 void darshan_file_name(struct darshan_file *file, const struct record *record)
@@ -96,7 +109,8 @@ void darshan_file_name(struct darshan_file *file, const struct record *record)
     if (!is_new_id(file, record->id))
         return;
     darshan_file_add_words(file, DARSHAN_NAMES, &record->id, 1);
-    darshan_file_add(file, DARSHAN_NAMES, record->name, strlen(record->name) + 1);
+    const char *name = stored_text(file, record->name);
+    darshan_file_add(file, DARSHAN_NAMES, name, strlen(name) + 1);
     add_mount(file, record);
 }
 
@@ -145,9 +159,7 @@ static void add_command_and_mounts(const struct darshan_file *file, const char *
         size--;
     if (command[size])
         complain("Darshan's format has room for only %zu bytes of the command line", size);
-    char *copy = memcpy(array_add(out, size), command, size);
-    for (char *newline; (newline = memchr(copy, '\n', size));)
-        *newline = ' ';
+    buffer_append(out, command, size);
     buffer_append(out, buffer_text(&lines), lines.size + 1);
     buffer_free(&lines);
 }
@@ -158,7 +170,7 @@ static void pack_job(struct darshan_file *file, const struct job *job, const cha
     add_job_words(file, job, &plain);
     memcpy(array_add(&plain, DARSHAN_METADATA_SIZE), metadata,
            strnlen(metadata, DARSHAN_METADATA_SIZE - 1));
-    add_command_and_mounts(file, job_fact(job, "command"), &plain);
+    add_command_and_mounts(file, stored_text(file, job_fact(job, "command")), &plain);
     pack(&file->packed, &plain);
     buffer_free(&plain);
 }
@@ -220,6 +232,7 @@ void darshan_file_free(struct darshan_file *file)
         buffer_free(&file->regions[module]);
     buffer_free(&file->pieces);
     buffer_free(&file->packed);
+    buffer_free(&file->escaped);
     buffer_free(&file->ids);
     index_free(&file->id_index);
     event_names_free(&file->mounts);

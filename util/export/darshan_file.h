@@ -10,14 +10,14 @@
 /* The region of the names takes the place of module 0, which Darshan does not use. */
 enum { DARSHAN_NAMES };
 
-/* Zero it, and set `is_swapped` and the header's versions and `partial`. */
+/* Zero it, and set the two flags and the header's versions and `partial`. */
 struct darshan_file {
     struct darshan_header header;
-    bool is_swapped;
-    uint64_t ranks; /* the least that its records need */
+    bool is_swapped, escapes; /* see DARSHAN_EXPORT_MARK */
+    uint64_t ranks;           /* the least that its records need */
 
     struct buffer regions[DARSHAN_KNOWN_MODULES]; /* what is not packed yet */
-    struct buffer pieces, packed, ids;
+    struct buffer pieces, packed, ids, escaped;
     struct index id_index;
     struct event_names mounts; /* as the job's lines */
     int spill;
