@@ -163,4 +163,10 @@ test_expect_success PANDAS 'the example for pandas works' '
     grep "^write  *$((($(wc -c <a) + 9) / 10))  *$(wc -c <a) " found
 '
 
+test_expect_success PANDAS 'also without a trace, or any record of POSIX' '
+    iosonde run -o untraced -- dd if=a of=d && iosonde convert --layer hdf5 -o bare untraced &&
+    /usr/bin/python3 "$SOURCE/doc/examples/tables.py" untraced | grep -x "$HERE/d  *0  *$(wc -c <a)" &&
+    /usr/bin/python3 "$SOURCE/doc/examples/tables.py" bare
+'
+
 test_done

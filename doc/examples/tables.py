@@ -1,16 +1,20 @@
 """Loads a log's CSV into pandas: python3 tables.py job.iosonde"""
 
 import io
+import json
 import subprocess
 import sys
 
 import pandas
 
 
-def load(subcommand, log, types, *options):
+def iosonde(*words):
     """Notices go to the standard error. A damaged log raises CalledProcessError."""
-    command = ["iosonde", subcommand, "--format", "csv", *options, log]
-    text = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    return subprocess.run(["iosonde", *words], stdout=subprocess.PIPE, check=True).stdout
+
+
+def load(subcommand, log, types, *options):
+    text = iosonde(subcommand, "--format", "csv", *options, log)
     # Only an empty field is missing: "NULL" and "NA" may be results or names.
     return pandas.read_csv(io.BytesIO(text), dtype=types, keep_default_na=False, na_values=[""])
 
@@ -28,10 +32,13 @@ def events(log):
     return calls.assign(seconds=calls.end - calls.start)
 
 
-if __name__ == "__main__":
-    moved = counters(sys.argv[1])[["POSIX_BYTES_READ", "POSIX_BYTES_WRITTEN"]]
+def main(log):
+    moved = counters(log).reindex(columns=["POSIX_BYTES_READ", "POSIX_BYTES_WRITTEN"])
     print(moved.groupby("name").sum().astype("int64").to_string())
-    by_function = events(sys.argv[1]).groupby("function")
-    print(
-        by_function.agg(calls=("bytes", "size"), bytes=("bytes", "sum"), seconds=("seconds", "sum"))
-    )
+    if json.loads(iosonde("summary", "--json", log))["job"]["events"]:
+        sums = {"calls": ("bytes", "size"), "bytes": ("bytes", "sum"), "time": ("seconds", "sum")}
+        print(events(log).groupby("function").agg(**sums).to_string())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
