@@ -199,6 +199,13 @@ test_expect_success PYTHON3,HDF5 'a Darshan log becomes one of ours, with or wit
     cuts_like theirs.log --layer posix
 '
 
+test_expect_success PYTHON3 'it says if it drops a Darshan log'\''s layouts on Lustre' '
+    python3 "$SOURCE/test/write_darshan.py" versions striped 3.41 "<" zlib >/dev/null &&
+    iosonde convert -o striped.log striped 2>errors && grep "lacks Lustre" errors &&
+    iosonde convert --layer posix -o striped.posix striped 2>errors && ! grep Lustre errors &&
+    iosonde convert -o striped.again striped.log 2>errors && ! grep Lustre errors
+'
+
 test_expect_success 'a damaged log gives a sound one that says what it lacks' '
     head -c -200 plain.log >short &&
     for option in --anonymize --compress=zlib; do

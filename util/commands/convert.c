@@ -13,6 +13,7 @@ struct conversion {
     struct gaps gaps;
     struct job job;
     struct log_writer writer;
+    bool loses_lists;
 };
 
 static uint64_t cut_of(const struct filter *filter)
@@ -38,6 +39,12 @@ static void note_filters(struct job *job, const struct job *old, const struct fi
     buffer_free(&text);
 }
 
+/* Darshan's records of these end in lists, for which ours have no counters. */
+static bool has_lists(const struct module *module)
+{
+    return text_is_among(module->label, strlen(module->label), "|LUSTRE|MDHIM|");
+}
+
 /* The job comes first in a log, so one pass must find what it has to say. */
 static void describe_job(struct conversion *conversion)
 {
@@ -49,7 +56,8 @@ static void describe_job(struct conversion *conversion)
     struct item item = {0};
     gaps_start(&conversion->gaps, input, filter);
     while (input_next(input, &item))
-        gaps_admit(&conversion->gaps, input, &item);
+        if (gaps_admit(&conversion->gaps, input, &item) && input->reader->foreign)
+            conversion->loses_lists |= has_lists(item.module);
     counters_free(&item.counters);
     log_reader_rewind(input->reader);
 
@@ -126,6 +134,9 @@ static bool write_log(struct conversion *conversion)
     int result = draft.fd < 0 ? draft.fd : log_writer_end(&conversion->writer);
     if ((result = draft_finish(&draft, result, path, DRAFT_AS_NEW_LOG)))
         complain("could not write %s: %s", path, strerror(-result));
+    else if (conversion->loses_lists)
+        complain("%s lacks Lustre's layouts and targets, or MDHIM's servers. Keep %s for those",
+                 path, conversion->input.path);
     log_writer_free(&conversion->writer);
     job_free(&conversion->job);
     gaps_free(&conversion->gaps);
