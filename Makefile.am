@@ -26,9 +26,5 @@ include link/Makefile.inc
 include site/Makefile.inc
 include reader/Makefile.inc
 include util/Makefile.inc
-include util/diff/Makefile.inc
-include util/export/Makefile.inc
-include util/jobs/Makefile.inc
-include util/report/Makefile.inc
 include doc/Makefile.inc
 include test/Makefile.inc

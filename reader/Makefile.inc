@@ -42,8 +42,8 @@ reader_libreader_a_SOURCES = \
 	reader/darshan/records.c \
 	reader/darshan/region.c \
 	reader/darshan/region.h \
-	reader/darshan/rows.c \
 	reader/darshan/translate.c \
+	reader/darshan_values.c \
 	reader/event_filter.h \
 	reader/event_names.c \
 	reader/event_names.h \

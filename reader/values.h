@@ -23,6 +23,11 @@ void values_of_counters(const struct value_sink *sink, struct counters *counters
 void values_of_spread(const struct value_sink *sink, const struct module *module,
                       const struct spread *spread);
 
+struct darshan_record;
+
+/* Exactly darshan-parser's rows. */
+void values_of_darshan_record(const struct value_sink *sink, const struct darshan_record *record);
+
 /* Fills `best` with a top row's commonest values, and zeroes what is left of it. */
 void values_top(struct entries entries, struct entry *best, size_t count);
 

@@ -1,6 +1,8 @@
 bin_PROGRAMS = bin/iosonde
 bin_iosonde_LDADD = reader/libreader.a common/libcommon.a $(ZLIB_LIBS)
 bin_iosonde_SOURCES = \
+	util/analysis/communication.c \
+	util/analysis/communication.h \
 	util/analysis/findings.c \
 	util/analysis/findings.h \
 	util/analysis/findings_calls.c \
@@ -13,66 +15,47 @@ bin_iosonde_SOURCES = \
 	util/analysis/findings_survey.h \
 	util/analysis/findings_transfers.c \
 	util/analysis/findings_words.c \
-	util/analysis/communication.c \
-	util/analysis/communication.h \
+	util/analysis/messages.c \
+	util/analysis/messages.h \
+	util/analysis/outline.c \
+	util/analysis/outline.h \
 	util/analysis/profile.c \
 	util/analysis/profile.h \
 	util/analysis/regions.c \
 	util/analysis/regions.h \
-	util/child.c \
-	util/child.h \
+	util/analysis/segments.c \
+	util/analysis/segments.h \
+	util/base/map.h \
+	util/base/memory.c \
+	util/base/memory.h \
+	util/base/pair_map.c \
+	util/base/pair_map.h \
 	util/command.c \
 	util/command.h \
 	util/commands/config.c \
+	util/commands/conflicts.c \
+	util/commands/convert.c \
+	util/commands/diff.c \
 	util/commands/doctor.c \
+	util/commands/export.c \
+	util/commands/jobs.c \
 	util/commands/merge.c \
 	util/commands/mklogdirs.c \
 	util/commands/parse.c \
 	util/commands/recover.c \
+	util/commands/report.c \
 	util/commands/run.c \
 	util/commands/summary.c \
 	util/commands/trace.c \
-	util/doctor/doctor.h \
-	util/doctor/environment.c \
-	util/doctor/machine.c \
-	util/doctor/program.c \
-	util/doctor/program.h \
-	util/doctor/trial.c \
-	util/doctor/verdict.c \
-	util/encode.c \
-	util/encode.h \
-	util/job_comments.c \
-	util/job_comments.h \
-	util/json.c \
-	util/json.h \
-	util/launch.c \
-	util/launch.h \
-	util/main.c \
-	util/opening.c \
-	util/opening.h \
-	util/own_settings.c \
-	util/own_settings.h \
-	util/print.c \
-	util/print.h \
-	util/summary.h \
-	util/summary_findings.c \
-	util/summary_json.c \
-	util/summary_text.c \
-	util/table.c \
-	util/table.h \
-	util/trace/dxt.c \
-	util/trace/formats.h \
-	util/trace/lines.c \
-	util/trace/notices.c \
-	util/trace/notices.h \
-	util/trace/segments.c \
-	util/trace/segments.h \
-	util/trace/recorder.c \
-	reader/stream.h
-
-bin_iosonde_SOURCES += \
-	util/commands/conflicts.c \
-	util/commands/convert.c \
+	util/conflicts/accesses.c \
+	util/conflicts/accesses.h \
+	util/conflicts/calls.c \
+	util/conflicts/calls.h \
+	util/conflicts/doubts.c \
+	util/conflicts/doubts.h \
+	util/conflicts/overlaps.c \
+	util/conflicts/overlaps.h \
+	util/conflicts/semantics.h \
 	util/convert/aliases.c \
 	util/convert/aliases.h \
 	util/convert/anonymize.h \
@@ -83,14 +66,96 @@ bin_iosonde_SOURCES += \
 	util/convert/chunks.h \
 	util/convert/recoder.c \
 	util/convert/recoder.h \
-	util/conflicts/accesses.c \
-	util/conflicts/accesses.h \
-	util/conflicts/calls.c \
-	util/conflicts/calls.h \
-	util/conflicts/doubts.c \
-	util/conflicts/doubts.h \
-	util/conflicts/overlaps.c \
-	util/conflicts/overlaps.h \
-	util/conflicts/semantics.h \
-	util/keyed.c \
-	util/keyed.h
+	util/diff/comparison.c \
+	util/diff/comparison.h \
+	util/diff/groups.c \
+	util/diff/json.c \
+	util/diff/moves.c \
+	util/diff/moves.h \
+	util/diff/pairs.c \
+	util/diff/text.c \
+	util/doctor/doctor.h \
+	util/doctor/environment.c \
+	util/doctor/machine.c \
+	util/doctor/program.c \
+	util/doctor/program.h \
+	util/doctor/trial.c \
+	util/doctor/verdict.c \
+	util/export/bandwidth.c \
+	util/export/bandwidth.h \
+	util/export/darshan.c \
+	util/export/darshan_file.c \
+	util/export/darshan_file.h \
+	util/export/events.c \
+	util/export/events.h \
+	util/export/export.h \
+	util/export/flows.c \
+	util/export/flows.h \
+	util/export/perfetto.c \
+	util/export/projections.c \
+	util/export/walk.c \
+	util/export/walk.h \
+	util/input/opening.c \
+	util/input/opening.h \
+	util/input/own_settings.c \
+	util/input/own_settings.h \
+	util/jobs/formats.c \
+	util/jobs/order.c \
+	util/jobs/row.c \
+	util/jobs/row.h \
+	util/jobs/search.c \
+	util/jobs/search.h \
+	util/jobs/selection.c \
+	util/jobs/selection.h \
+	util/jobs/workers.c \
+	util/jobs/workers.h \
+	util/launch/child.c \
+	util/launch/child.h \
+	util/launch/launch.c \
+	util/launch/launch.h \
+	util/main.c \
+	util/output/destination.c \
+	util/output/destination.h \
+	util/output/encode.c \
+	util/output/encode.h \
+	util/output/job_comments.c \
+	util/output/job_comments.h \
+	util/output/json.c \
+	util/output/json.h \
+	util/output/print.c \
+	util/output/print.h \
+	util/output/progress.c \
+	util/output/progress.h \
+	util/output/table.c \
+	util/output/table.h \
+	util/report/calls.c \
+	util/report/calls.h \
+	util/report/grids.c \
+	util/report/grids.h \
+	util/report/nesting.c \
+	util/report/nesting.h \
+	util/report/overview.c \
+	util/report/overview.h \
+	util/report/page.c \
+	util/report/page.h \
+	util/report/ranks.c \
+	util/report/ranks.h \
+	util/report/samples.c \
+	util/report/samples.h \
+	util/report/tables.c \
+	util/report/tables.h \
+	util/report/timeline.c \
+	util/report/timeline.h \
+	util/report/totals.c \
+	util/report/totals.h \
+	util/summary/findings.c \
+	util/summary/json.c \
+	util/summary/summary.h \
+	util/summary/text.c \
+	util/trace/dxt.c \
+	util/trace/formats.h \
+	util/trace/lines.c \
+	util/trace/recorder.c
+
+include util/export/otf2/Makefile.inc
+include util/report/page/Makefile.inc

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "common/settings/settings.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 enum { FIRST_OPTION_CODE = 256 };
 

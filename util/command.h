@@ -4,8 +4,8 @@
 #define IOSONDE_COMMAND_H
 
 #include "util/conflicts/semantics.h"
+#include "util/input/opening.h"
 #include "util/jobs/selection.h"
-#include "util/opening.h"
 
 enum status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 

@@ -1,6 +1,6 @@
 /* The iosonde command: finds the subcommand and runs it. */
 #include "util/command.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 static const struct command *const commands[] = {
     &run_command,       &summary_command, &parse_command,   &trace_command,  &report_command,

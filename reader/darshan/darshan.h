@@ -6,6 +6,9 @@
 #include "common/log/reader.h"
 #include "reader/darshan/layouts.h"
 
+#define DARSHAN_SUFFIX ".darshan"
+#define DARSHAN_PARTIAL_SUFFIX ".darshan_partial"
+
 /* As log_reader_open, for a log of either kind. */
 struct log_reader *log_reader_open_any(const char *path, struct error *error);
 
@@ -62,10 +65,5 @@ uint64_t log_reader_id_of(struct log_reader *reader, const char *name, size_t si
 
 /* Appends notices, as gaps_describe does, for a job that is Darshan's. */
 void darshan_describe_gaps(const struct log_reader *reader, struct buffer *notices);
-
-struct value_sink;
-
-/* Exactly darshan-parser's rows. */
-void values_of_darshan_record(const struct value_sink *sink, const struct darshan_record *record);
 
 #endif

@@ -1,6 +1,6 @@
 /* Finding each file of one run in another, on random trees whose names repeat a lot. */
-#include "util/diff/pairs.c" // NOLINT(bugprone-suspicious-include)
-#include "util/print.c"      // NOLINT(bugprone-suspicious-include)
+#include "util/diff/pairs.c"  // NOLINT(bugprone-suspicious-include)
+#include "util/base/memory.c" // NOLINT(bugprone-suspicious-include)
 
 #include "tap.h"
 

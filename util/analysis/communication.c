@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "util/print.h"
+#include "common/text.h"
+#include "util/base/memory.h"
 
 /* Under KEEP_RANKS a function has a record for each rank. */
 static struct function_cost *function_named(struct communication *communication, const char *name)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "util/analysis/findings_rules.h"
-#include "util/print.h"
+#include "util/base/memory.h"
 
 static const struct rule *const rules[MOST_FINDINGS] = {
     &collective_fallback,

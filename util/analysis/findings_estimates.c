@@ -1,7 +1,7 @@
 /* Darshan keeps no totals by rank, so findings work from estimates of them. Of a shared file it
  * tells the parts of the fastest and the slowest rank. The other ranks get equal parts. */
 #include "util/analysis/findings_rules.h"
-#include "util/print.h"
+#include "util/base/memory.h"
 
 typedef struct rank_cost layered_costs[LAYER_COUNT + 1];
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "util/analysis/findings_rules.h"
-#include "util/print.h"
+#include "util/base/memory.h"
 
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma): each text has a designator */
 

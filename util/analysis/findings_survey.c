@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "common/hash.h"
-#include "util/print.h"
+#include "util/base/memory.h"
 
 enum {
     FIGURES = sizeof(struct figures) / sizeof(double),

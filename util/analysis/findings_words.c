@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "util/analysis/findings_rules.h"
-#include "util/encode.h"
-#include "util/print.h"
+#include "util/base/memory.h"
+#include "util/output/encode.h"
 
 static char *taken_from(struct buffer *buffer)
 {

@@ -4,8 +4,8 @@
 
 #include "reader/arguments.h"
 #include "reader/stream.h"
-#include "util/print.h"
-#include "util/progress.h"
+#include "util/base/memory.h"
+#include "util/output/progress.h"
 
 struct end {
     uint64_t key[KEYS];

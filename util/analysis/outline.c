@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "util/json.h"
-#include "util/print.h"
+#include "util/base/memory.h"
+#include "util/output/json.h"
 
 const struct outline_info outline_table[OUTLINE_FIGURES] = {
     [OUTLINE_RANKS] = {"ranks", "Ranks", human_count},

@@ -3,7 +3,7 @@
 #define IOSONDE_OUTLINE_H
 
 #include "util/analysis/profile.h"
-#include "util/encode.h"
+#include "util/output/encode.h"
 
 /* A figure that the log does not have. */
 #define NOT_KNOWN UINT64_MAX

@@ -5,7 +5,7 @@
 #include "common/hash.h"
 #include "common/text.h"
 #include "common/user_names.h"
-#include "util/print.h"
+#include "util/base/memory.h"
 
 const struct measure_info measure_table[MEASURES] = {
     [READS_MADE] = {"READS", "reads", false},

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "util/print.h"
+#include "util/base/memory.h"
 
 static void add_cost(struct region_list *list, const char *name, const struct region_cost *cost)
 {

@@ -1,8 +1,8 @@
 /* iosonde config: each setting, with its value and origin. */
 #include "reader/input.h"
 #include "util/command.h"
-#include "util/own_settings.h"
-#include "util/print.h"
+#include "util/input/own_settings.h"
+#include "util/output/print.h"
 
 /* The lines were escaped when they were written, but a log may hold anything. */
 static void print_lines(const char *text)

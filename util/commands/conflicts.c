@@ -5,11 +5,10 @@
 #include "util/command.h"
 #include "util/conflicts/doubts.h"
 #include "util/conflicts/overlaps.h"
-#include "util/encode.h"
-#include "util/json.h"
-#include "util/print.h"
-#include "util/table.h"
-#include "util/trace/notices.h"
+#include "util/output/encode.h"
+#include "util/output/json.h"
+#include "util/output/print.h"
+#include "util/output/table.h"
 
 enum format { TEXT, CSV, JSON };
 

@@ -3,8 +3,8 @@
 #include "reader/gaps.h"
 #include "util/command.h"
 #include "util/convert/chunks.h"
-#include "util/own_settings.h"
-#include "util/print.h"
+#include "util/input/own_settings.h"
+#include "util/output/print.h"
 
 struct conversion {
     const struct request *request;

@@ -1,10 +1,10 @@
 /* iosonde doctor: why there is, or would be, no log. */
 #include <limits.h>
 
+#include "util/base/memory.h"
 #include "util/command.h"
 #include "util/doctor/doctor.h"
-#include "util/launch.h"
-#include "util/print.h"
+#include "util/launch/launch.h"
 
 static bool check_installation(void)
 {

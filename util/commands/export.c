@@ -3,9 +3,8 @@
 
 #include "reader/public/objects.h"
 #include "util/command.h"
-#include "util/export/destination.h"
-#include "util/print.h"
-#include "util/trace/notices.h"
+#include "util/output/destination.h"
+#include "util/output/print.h"
 
 enum format { DARSHAN, PERFETTO, OTF2, PROJECTIONS, FORMATS };
 

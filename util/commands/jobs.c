@@ -2,10 +2,11 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "util/command.h"
 #include "util/jobs/row.h"
 #include "util/jobs/search.h"
 #include "util/jobs/workers.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 enum { AS_TEXT, AS_CSV, AS_JSON };
 
@@ -15,6 +16,7 @@ static void (*const printers[])(const struct job_row **rows, size_t count) = {
 
 struct listing {
     const struct request *request;
+    struct job_query query;
     struct found_logs logs;
     struct workers workers;
 };
@@ -22,7 +24,7 @@ struct listing {
 static void read_row(size_t number, struct buffer *result, const void *context)
 {
     const struct listing *listing = context;
-    job_row_read(result, listing->logs.paths[number], listing->request);
+    job_row_read(result, listing->logs.paths[number], &listing->query);
 }
 
 /* Problems are told here, and not by the workers, so that their order never varies. */
@@ -52,7 +54,7 @@ static bool print_rows(const struct listing *listing)
         if (row && row->is_listed)
             rows[count++] = row;
     }
-    job_rows_sort(rows, count, request);
+    job_rows_sort(rows, count, &listing->query);
     printers[request_has(request, OPTION_JSON) ? AS_JSON : request->format](rows, count);
     free((void *)rows);
     return is_sound;
@@ -60,7 +62,9 @@ static bool print_rows(const struct listing *listing)
 
 static int list_jobs(const struct request *request)
 {
-    struct listing listing = {.request = request};
+    struct listing listing = {request,
+                              .query = {&request->selection, &request->filter, request->job_id,
+                                        request_has(request, OPTION_REVERSE)}};
     bool is_whole = logs_find(&listing.logs, request->operands);
     if (is_whole && !listing.logs.count)
         complain("no file there is named *.iosonde or *.darshan");

@@ -5,8 +5,8 @@
 #include "common/sys.h"
 #include "reader/input.h"
 #include "util/command.h"
-#include "util/own_settings.h"
-#include "util/print.h"
+#include "util/input/own_settings.h"
+#include "util/output/print.h"
 
 static bool write_merged(struct merger *merger, const char *log, enum codec codec)
 {

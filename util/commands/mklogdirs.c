@@ -6,8 +6,8 @@
 
 #include "common/output/place.h"
 #include "util/command.h"
-#include "util/own_settings.h"
-#include "util/print.h"
+#include "util/input/own_settings.h"
+#include "util/output/print.h"
 
 enum { YEARS = 2, NOON = 12, UPPER_MODE = 0755, DAY_MODE = 01777 };
 

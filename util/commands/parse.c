@@ -4,10 +4,10 @@
 #include "reader/public/objects.h"
 #include "util/analysis/profile.h"
 #include "util/command.h"
-#include "util/encode.h"
-#include "util/job_comments.h"
-#include "util/json.h"
-#include "util/print.h"
+#include "util/output/encode.h"
+#include "util/output/job_comments.h"
+#include "util/output/json.h"
+#include "util/output/print.h"
 
 enum format { TEXT, CSV, JSON };
 

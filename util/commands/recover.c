@@ -9,8 +9,8 @@
 #include "common/output/collect.h"
 #include "common/output/parts.h"
 #include "util/command.h"
-#include "util/own_settings.h"
-#include "util/print.h"
+#include "util/input/own_settings.h"
+#include "util/output/print.h"
 
 /* In order of precedence. It is also the exit status of a process that acts for one user. */
 enum outcome { FOUND_NOTHING, RECOVERED, FAILED };

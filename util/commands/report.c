@@ -1,17 +1,15 @@
 /* iosonde report: the job summary and the timeline, as one HTML file. */
+#include "common/output/place.h"
 #include "util/command.h"
-#include "util/jobs/search.h"
-#include "util/json.h"
-#include "util/print.h"
-#include "util/progress.h"
+#include "util/output/json.h"
+#include "util/output/print.h"
+#include "util/output/progress.h"
 #include "util/report/grids.h"
 #include "util/report/page.h"
 #include "util/report/tables.h"
 #include "util/report/timeline.h"
 #include "util/report/totals.h"
-#include "util/summary.h"
-
-#define LOG_SUFFIX ".iosonde"
+#include "util/summary/summary.h"
 
 enum { MOST_REGIONS = 2000 };
 

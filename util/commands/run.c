@@ -7,11 +7,11 @@
 #include "common/output/collect.h"
 #include "common/output/session.h"
 #include "common/text.h"
-#include "util/child.h"
 #include "util/command.h"
-#include "util/launch.h"
-#include "util/own_settings.h"
-#include "util/print.h"
+#include "util/input/own_settings.h"
+#include "util/launch/child.h"
+#include "util/launch/launch.h"
+#include "util/output/print.h"
 
 enum { KILLED = 128, DYING_STEPS = 100, DYING_STEP_US = 20000 };
 

@@ -1,5 +1,5 @@
 /* iosonde summary: the job on one screen. */
-#include "util/summary.h"
+#include "util/summary/summary.h"
 
 #include "util/command.h"
 

@@ -1,9 +1,8 @@
 /* iosonde trace: every traced call, in time order. */
 #include "reader/public/objects.h"
 #include "util/command.h"
-#include "util/print.h"
+#include "util/output/print.h"
 #include "util/trace/formats.h"
-#include "util/trace/notices.h"
 
 enum format { TEXT, CSV, JSONL, DXT, RECORDER };
 

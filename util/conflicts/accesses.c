@@ -9,7 +9,7 @@
 #include "reader/arguments.h"
 #include "reader/stream.h"
 #include "util/conflicts/calls.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 enum { MOST_DESCRIPTORS = 1 << 20 };
 

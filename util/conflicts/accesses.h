@@ -4,8 +4,8 @@
 #define IOSONDE_ACCESSES_H
 
 #include "reader/input.h"
+#include "util/base/pair_map.h"
 #include "util/conflicts/semantics.h"
-#include "util/keyed.h"
 
 #define NEVER UINT64_MAX
 #define LAYERS_WITH_OFFSETS (BIT(LAYER_POSIX) | BIT(LAYER_STDIO) | BIT(LAYER_MPIIO))

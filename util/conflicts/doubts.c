@@ -4,7 +4,7 @@
 
 #include "reader/gaps.h"
 #include "util/conflicts/overlaps.h"
-#include "util/encode.h"
+#include "util/output/encode.h"
 
 /* Returns the bytes that a whole trace would show. */
 static uint64_t describe_log(struct input *input, struct buffer *notices)

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "util/print.h"
+#include "util/base/memory.h"
 
 /* NOLINTBEGIN(misc-no-recursion): the tree is at most 33 deep */
 

@@ -4,8 +4,8 @@
 
 #include "common/hash.h"
 #include "common/user_names.h"
-#include "util/encode.h"
-#include "util/print.h"
+#include "util/base/memory.h"
+#include "util/output/encode.h"
 
 /* An alias can be longer than its word. Past this size the rest of a path is one word, so that
  * FILE:NAME still fits a record. */

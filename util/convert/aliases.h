@@ -4,7 +4,7 @@
 #define IOSONDE_ALIASES_H
 
 #include "reader/event_names.h"
-#include "util/keyed.h"
+#include "util/base/pair_map.h"
 
 /* Each has a numbering of its own. */
 enum alias_kind {

@@ -13,7 +13,7 @@
 #include "common/sys.h"
 #include "reader/darshan/darshan.h"
 #include "util/convert/anonymize.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 enum { MOST_RANDOM_BYTES = 256 }; /* that getentropy gives at once */
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "common/trace/encoder.h"
-#include "util/print.h"
+#include "util/base/memory.h"
 
 /* A chunk can be far smaller than its events, and aliases can be longer than names. */
 enum { MOST_SPOOL_BYTES = 2 << 20 };

@@ -1,8 +1,8 @@
 /* Sums the files whose names differ only in numbers. With another number of ranks, such files
  * cannot be compared one by one; and a million small changes may be the one large one. */
 #include "reader/event_names.h"
+#include "util/base/memory.h"
 #include "util/diff/comparison.h"
-#include "util/print.h"
 
 enum { LEAST_FILES = 4, MOST_NUMBERS = 64, LOOK_AHEAD = 8 };
 

@@ -1,9 +1,9 @@
 /* The comparison for programs. Each thing has a member for each side. */
-#include "util/json.h"
+#include "util/output/json.h"
 
 #include "util/diff/comparison.h"
-#include "util/print.h"
-#include "util/summary.h"
+#include "util/output/print.h"
+#include "util/summary/summary.h"
 
 static const char *const side_keys[SIDES] = {"a", "b"};
 
@@ -46,7 +46,7 @@ static void print_findings(const struct comparison *comparison)
         json_text("change", fate_names[change->fate]);
         SIDES_EACH (side) {
             if (change->of[side])
-                json_finding(side_keys[side], change->of[side]);
+                summary_print_finding(side_keys[side], change->of[side]);
             else
                 json_null(side_keys[side]);
         }

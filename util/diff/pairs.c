@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "common/hash.h"
+#include "util/base/memory.h"
 #include "util/diff/comparison.h"
-#include "util/print.h"
 
 struct path {
     uint64_t last_step_hash; /* settles most comparisons without a look at the name */

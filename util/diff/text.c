@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "util/diff/moves.h"
-#include "util/print.h"
-#include "util/summary.h"
-#include "util/table.h"
+#include "util/output/print.h"
+#include "util/output/table.h"
+#include "util/summary/summary.h"
 
 enum { SCREEN_HEIGHT = 50, LEAST_FILES = 4, MOST_FILES = 10, LINES_AROUND_FILES = 7 };
 

@@ -7,9 +7,9 @@
 
 #include "common/output/session.h"
 #include "common/witness.h"
+#include "util/base/memory.h"
 #include "util/doctor/doctor.h"
-#include "util/launch.h"
-#include "util/print.h"
+#include "util/launch/launch.h"
 
 #define PREFIX "IOSONDE_"
 

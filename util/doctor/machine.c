@@ -10,8 +10,8 @@
 #include "common/spool/spool.h"
 #include "common/sys.h"
 #include "util/doctor/doctor.h"
-#include "util/encode.h"
-#include "util/print.h"
+#include "util/output/encode.h"
+#include "util/output/print.h"
 
 enum { LOGS_SHOWN = 5, DAYS_SEARCHED = 14, SECONDS_PER_DAY = 24 * 60 * 60 };
 

@@ -6,7 +6,7 @@
 #include <sys/xattr.h>
 
 #include "common/sys.h"
-#include "util/launch.h"
+#include "util/launch/launch.h"
 
 static bool has_interpreter(const char *image, size_t size)
 {

@@ -5,11 +5,11 @@
 
 #include "common/output/session.h"
 #include "common/witness.h"
-#include "util/child.h"
 #include "util/doctor/doctor.h"
 #include "util/doctor/program.h"
-#include "util/launch.h"
-#include "util/print.h"
+#include "util/launch/child.h"
+#include "util/launch/launch.h"
+#include "util/output/print.h"
 
 enum { MOST_PROGRAMS = 8, MAX_EVENTS_SIZE = 256 << 20 };
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "util/doctor/doctor.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 static unsigned problems;
 

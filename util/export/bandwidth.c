@@ -1,7 +1,7 @@
 #include "util/export/bandwidth.h"
 
-#include "util/encode.h"
-#include "util/print.h"
+#include "util/output/encode.h"
+#include "util/output/print.h"
 
 enum { LONGEST_LINE = 256, FINEST_SPAN_NS = 1000 };
 

@@ -6,10 +6,10 @@
 #include "common/hash.h"
 #include "reader/gaps.h"
 #include "reader/values.h"
+#include "util/analysis/segments.h"
 #include "util/export/darshan_file.h"
 #include "util/export/export.h"
-#include "util/print.h"
-#include "util/trace/segments.h"
+#include "util/output/print.h"
 
 /* PyDarshan knows the heat maps by these ids alone. */
 static const uint64_t heat_ids[LAYER_COUNT] = {

@@ -5,7 +5,7 @@
 
 #include "common/hash.h"
 #include "common/sys.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 enum { PIECE_SIZE = 1 << 20, ZLIB_LEVEL = 2, LEAST_COMMAND = 512 };
 

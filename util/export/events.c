@@ -1,8 +1,9 @@
 #include "util/export/events.h"
 
+#include "common/text.h"
 #include "reader/arguments.h"
 #include "reader/stream.h"
-#include "util/print.h"
+#include "util/base/memory.h"
 
 /* The records tell that far sooner than the trace. */
 static bool has_mpi_layer(struct input *input)

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "util/analysis/messages.h"
+#include "util/base/map.h"
 #include "util/export/events.h"
-#include "util/export/keyed.h"
 
 enum { MOST_CHANNELS = 1 << 20, MOST_LATE_ENDS = 1 << 22 };
 

@@ -4,11 +4,11 @@
 
 #include "reader/arguments.h"
 #include "reader/gaps.h"
-#include "util/encode.h"
+#include "util/base/map.h"
 #include "util/export/bandwidth.h"
-#include "util/export/keyed.h"
 #include "util/export/walk.h"
-#include "util/trace/notices.h"
+#include "util/input/opening.h"
+#include "util/output/encode.h"
 
 /* Made-up threads have ids that Linux never gives. */
 enum { LONGEST_HEAD = 512, FIRST_MADE_UP_THREAD = 1 << 23 };

@@ -7,11 +7,11 @@
 
 #include "reader/event_names.h"
 #include "reader/gaps.h"
-#include "util/encode.h"
-#include "util/export/destination.h"
 #include "util/export/walk.h"
-#include "util/launch.h"
-#include "util/print.h"
+#include "util/launch/launch.h"
+#include "util/output/destination.h"
+#include "util/output/encode.h"
+#include "util/output/print.h"
 
 enum record_type {
     MESSAGE_SENT = 1,

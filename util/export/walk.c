@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "reader/stream.h"
-#include "util/export/keyed.h"
-#include "util/progress.h"
+#include "util/base/map.h"
+#include "util/output/progress.h"
 
 enum { MOST_SIDE_LANES = 500, MOST_LEVELS = 1000 };
 

@@ -2,9 +2,9 @@
 #include <time.h>
 
 #include "util/jobs/row.h"
-#include "util/json.h"
-#include "util/print.h"
-#include "util/table.h"
+#include "util/output/json.h"
+#include "util/output/print.h"
+#include "util/output/table.h"
 
 enum { LONGEST_NAME = 24 };
 

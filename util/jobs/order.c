@@ -56,20 +56,19 @@ static int by_key(const struct job_row *a, const struct job_row *b,
 
 static int compare(const void *first, const void *second, void *context)
 {
-    const struct request *request = context;
-    const struct selection *selection = &request->selection;
+    const struct job_query *query = context;
+    const struct selection *selection = query->selection;
     const struct job_row *a = *(const struct job_row *const *)first;
     const struct job_row *b = *(const struct job_row *const *)second;
     int order = lacks_key(a, selection) - lacks_key(b, selection);
     if (!order)
-        order = request_has(request, OPTION_REVERSE) ? by_key(b, a, selection)
-                                                     : by_key(a, b, selection);
+        order = query->is_reversed ? by_key(b, a, selection) : by_key(a, b, selection);
     if (!order)
         order = by_date(a, b);
     return order ? order : strcmp(job_row_text(a, TEXT_LOG), job_row_text(b, TEXT_LOG));
 }
 
-void job_rows_sort(const struct job_row **rows, size_t count, const struct request *request)
+void job_rows_sort(const struct job_row **rows, size_t count, const struct job_query *query)
 {
-    qsort_r((void *)rows, count, sizeof *rows, compare, (void *)request);
+    qsort_r((void *)rows, count, sizeof *rows, compare, (void *)query);
 }

@@ -4,13 +4,14 @@
 #include <unistd.h>
 
 #include "common/output/place.h"
+#include "common/text.h"
+#include "util/base/memory.h"
 #include "util/jobs/search.h"
-#include "util/launch.h"
-#include "util/print.h"
+#include "util/launch/launch.h"
 
 /* A row while it is being gathered. */
 struct draft_row {
-    const struct request *request;
+    const struct job_query *query;
     struct job_row *row;
     struct buffer texts[ROW_TEXTS];
 };
@@ -43,19 +44,18 @@ static bool takes_user(const struct selection *selection, const char *user, cons
            (selection->uids.size && !strcmp(user, uid) && patterns_take(&selection->uids, uid));
 }
 
-static bool takes_start(const struct request *request, uint64_t start_ns)
+static bool takes_start(const struct selection *selection, uint64_t start_ns)
 {
-    const struct selection *selection = &request->selection;
-    bool has_end = request_has(request, OPTION_UNTIL) || request_has(request, OPTION_DATE);
     if (start_ns == NOT_KNOWN)
-        return !request_has(request, OPTION_SINCE) && !has_end;
-    return start_ns >= selection->since_ns && (!has_end || start_ns < selection->before_ns);
+        return !selection->has_since && !selection->has_until;
+    return start_ns >= selection->since_ns &&
+           (!selection->has_until || start_ns < selection->before_ns);
 }
 
 /* Returns whether the selection takes it, as far as that shows without its records. */
 static bool describe(struct draft_row *draft, const struct job *job)
 {
-    const struct request *request = draft->request;
+    const struct job_query *query = draft->query;
     draft->row->start_ns = job->facts.size ? job->figures.value[JOB_START] : NOT_KNOWN;
     set_text(draft, TEXT_JOB_ID, job_fact(job, "job_id"));
     set_text(draft, TEXT_TOOL,
@@ -66,11 +66,11 @@ static bool describe(struct draft_row *draft, const struct job *job)
     set_text(draft, TEXT_COMMAND, job_fact(job, "command"));
     set_text(draft, TEXT_PROGRAM, launch_program_of(job));
     set_user(draft, job);
-    return takes_start(request, draft->row->start_ns) &&
-           takes_user(&request->selection, buffer_text(&draft->texts[TEXT_USER]),
+    return takes_start(query->selection, draft->row->start_ns) &&
+           takes_user(query->selection, buffer_text(&draft->texts[TEXT_USER]),
                       job_fact(job, "uid")) &&
-           patterns_take(&request->selection.programs, buffer_text(&draft->texts[TEXT_PROGRAM])) &&
-           (!request->job_id || !strcmp(request->job_id, job_fact(job, "job_id")));
+           patterns_take(&query->selection->programs, buffer_text(&draft->texts[TEXT_PROGRAM])) &&
+           (!query->job_id || !strcmp(query->job_id, job_fact(job, "job_id")));
 }
 
 static bool takes_figures(const struct selection *selection, const struct job_row *row)
@@ -103,7 +103,7 @@ static void add_profile(struct draft_row *draft, const struct profile *profile)
 
 static void read_records(struct draft_row *draft, struct input *input)
 {
-    const struct filter *filter = &draft->request->filter;
+    const struct filter *filter = draft->query->filter;
     struct profile profile = {0};
     profile_read(&profile, input, filter);
     add_profile(draft, &profile);
@@ -135,7 +135,7 @@ static void read_mark(struct draft_row *draft, const char *log)
     const struct job *job = reader ? &reader->job : &unknown;
     draft->row->state = STATE_NOT_ENDED;
     draft->row->outline = outline_of_start(job);
-    draft->row->is_listed = describe(draft, job) && !filter_is_set(&draft->request->filter);
+    draft->row->is_listed = describe(draft, job) && !filter_is_set(draft->query->filter);
     log_reader_close(reader);
 }
 
@@ -164,16 +164,16 @@ static void pack(struct buffer *out, struct draft_row *draft)
     }
 }
 
-void job_row_read(struct buffer *out, const char *log, const struct request *request)
+void job_row_read(struct buffer *out, const char *log, const struct job_query *query)
 {
     size_t room = sizeof(struct job_row) + MOST_FINDINGS * sizeof(struct row_finding);
-    struct draft_row draft = {.request = request, .row = array_add(out, room)};
+    struct draft_row draft = {.query = query, .row = array_add(out, room)};
     draft.row->io_share = -1;
     set_text(&draft, TEXT_LOG, log);
     if (has_only_started(log))
         read_mark(&draft, log);
     else
         read_log(&draft, log);
-    draft.row->is_listed &= takes_figures(&request->selection, draft.row);
+    draft.row->is_listed &= takes_figures(query->selection, draft.row);
     pack(out, &draft);
 }

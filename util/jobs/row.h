@@ -3,7 +3,15 @@
 #define IOSONDE_ROW_H
 
 #include "util/analysis/outline.h"
-#include "util/command.h"
+#include "util/jobs/selection.h"
+
+/* What the user asked for. */
+struct job_query {
+    const struct selection *selection;
+    const struct filter *filter;
+    const char *job_id; /* or NULL */
+    bool is_reversed;
+};
 
 enum job_state { STATE_COMPLETE, STATE_INCOMPLETE, STATE_DAMAGED, STATE_NOT_ENDED };
 
@@ -44,14 +52,14 @@ struct job_row {
 };
 
 /* Writes a job_row to an empty buffer, whatever the log is like. */
-void job_row_read(struct buffer *out, const char *log, const struct request *request);
+void job_row_read(struct buffer *out, const char *log, const struct job_query *query);
 
 static inline const char *job_row_text(const struct job_row *row, enum row_text text)
 {
     return (const char *)row + row->text_at[text];
 }
 
-void job_rows_sort(const struct job_row **rows, size_t count, const struct request *request);
+void job_rows_sort(const struct job_row **rows, size_t count, const struct job_query *query);
 
 void job_rows_print_text(const struct job_row **rows, size_t count);
 void job_rows_print_csv(const struct job_row **rows, size_t count);

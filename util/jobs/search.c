@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 #include "common/output/place.h"
+#include "reader/darshan/darshan.h"
 #include "reader/event_names.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 struct search {
     struct found_logs *logs;

@@ -4,9 +4,6 @@
 
 #include "common/buffer.h"
 
-#define DARSHAN_SUFFIX ".darshan"
-#define DARSHAN_PARTIAL_SUFFIX ".darshan_partial"
-
 struct found_logs {
     const char **paths; /* in order */
     size_t count;

@@ -48,6 +48,18 @@ static bool parse_date(const char *value, bool wants_end, uint64_t *ns, struct e
     return error_set(error, "give a date, such as 2026-03, 2026-03-14 or '2026-03-14 09:30'");
 }
 
+static bool parse_since(struct selection *selection, const char *value, struct error *error)
+{
+    selection->has_since = true;
+    return parse_date(value, false, &selection->since_ns, error);
+}
+
+static bool parse_until(struct selection *selection, const char *value, struct error *error)
+{
+    selection->has_until = true;
+    return parse_date(value, true, &selection->before_ns, error);
+}
+
 /* 0 if it is no unit of time. */
 static double nanoseconds_in(const char *unit)
 {
@@ -149,12 +161,11 @@ bool selection_add(struct selection *selection, const char *name, const char *va
     if (!strcmp(name, "program"))
         return patterns_add(&selection->programs, value, error);
     if (!strcmp(name, "since"))
-        return parse_date(value, false, &selection->since_ns, error);
+        return parse_since(selection, value, error);
     if (!strcmp(name, "until"))
-        return parse_date(value, true, &selection->before_ns, error);
+        return parse_until(selection, value, error);
     if (!strcmp(name, "date"))
-        return parse_date(value, false, &selection->since_ns, error) &&
-               parse_date(value, true, &selection->before_ns, error);
+        return parse_since(selection, value, error) && parse_until(selection, value, error);
     if (!strcmp(name, "min-io"))
         return parse_io(selection, value, error);
     return (strcmp(name, "finding") ? parse_order : parse_findings)(selection, value, error);

@@ -23,6 +23,7 @@ struct selection {
     struct buffer users, programs; /* patterns, each ending in NUL */
     struct buffer uids;            /* likewise: of those users that this machine knows */
     uint64_t since_ns, before_ns;  /* since 1970 */
+    bool has_since, has_until;
     uint64_t least_io_time;
     double least_io_share;
     uint32_t findings; /* one bit for each kind */

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "common/sys.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 enum { ALIGNMENT = 8 };
 

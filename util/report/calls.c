@@ -2,7 +2,7 @@
 
 #include "common/log/varint.h"
 #include "reader/arguments.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 void part_add(struct buffer *part, uint64_t number)
 {

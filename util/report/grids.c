@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "util/json.h"
-#include "util/print.h"
+#include "util/base/memory.h"
+#include "util/output/json.h"
 
 static const struct {
     const char *row, *title, *unit;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "util/print.h"
+#include "util/base/memory.h"
 
 /* Spans need not nest, so any number can be open. Those beyond this share the last level. */
 enum { MOST_LEVELS = 160 };

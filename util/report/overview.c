@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "util/print.h"
+#include "util/base/memory.h"
 
 enum { MOST_CELLS = 300000 };
 

@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "common/log/varint.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 enum { MOST_PAGE_SIZE = 14500000, PACKING_STEP = 1 << 16 };
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "util/json.h"
-#include "util/print.h"
+#include "util/base/memory.h"
+#include "util/output/json.h"
 
 #define RANK_COSTS_EACH(cost, layer)                                                  \
     for (const struct rank_cost *cost = (const struct rank_cost *)(layer).ranks.data; \

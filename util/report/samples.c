@@ -1,6 +1,6 @@
 #include "util/report/samples.h"
 
-#include "util/print.h"
+#include "util/base/memory.h"
 
 void samples_start(struct samples *samples, const struct profile *profile)
 {

@@ -1,7 +1,7 @@
 #include "util/report/tables.h"
 
-#include "util/json.h"
-#include "util/print.h"
+#include "util/output/json.h"
+#include "util/output/print.h"
 #include "util/report/page.h"
 #include "util/report/totals.h"
 

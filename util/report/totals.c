@@ -1,7 +1,7 @@
 #include "util/report/totals.h"
 
-#include "util/json.h"
-#include "util/print.h"
+#include "util/base/memory.h"
+#include "util/output/json.h"
 
 enum { MOST_MOUNTS = 200 };
 

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 
 #include "reader/darshan/darshan.h"
-#include "util/encode.h"
-#include "util/job_comments.h"
-#include "util/print.h"
+#include "util/analysis/segments.h"
+#include "util/output/encode.h"
+#include "util/output/job_comments.h"
+#include "util/output/print.h"
 #include "util/trace/formats.h"
-#include "util/trace/segments.h"
 
 enum { DECIMALS = 4 };
 

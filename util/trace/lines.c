@@ -1,7 +1,7 @@
 /* The forms that give one line for each event, in time order. */
 #include "reader/arguments.h"
-#include "util/encode.h"
-#include "util/print.h"
+#include "util/output/encode.h"
+#include "util/output/print.h"
 #include "util/trace/formats.h"
 
 enum { LONGEST_HEAD = 512, DEEPEST_INDENT = 32 };

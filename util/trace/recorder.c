@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "reader/arguments.h"
-#include "util/encode.h"
-#include "util/print.h"
+#include "util/output/encode.h"
+#include "util/output/print.h"
 #include "util/trace/formats.h"
 
 enum { DECIMALS = 7 };

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "common/text.h"
 #include "reader/gaps.h"
-#include "util/export/destination.h"
-#include "util/print.h"
+#include "util/base/memory.h"
+#include "util/output/destination.h"
 
 enum { BYTES_A_MEMBER = 10 };
 

@@ -2,7 +2,7 @@
 #ifndef IOSONDE_OTF2_COMMUNICATORS_H
 #define IOSONDE_OTF2_COMMUNICATORS_H
 
-#include "util/export/keyed.h"
+#include "util/base/map.h"
 #include "util/export/otf2/archive.h"
 
 struct communicators {

@@ -2,7 +2,7 @@
 #ifndef IOSONDE_OTF2_FILES_H
 #define IOSONDE_OTF2_FILES_H
 
-#include "util/export/keyed.h"
+#include "util/base/map.h"
 #include "util/export/otf2/archive.h"
 
 enum file_action {

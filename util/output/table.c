@@ -1,6 +1,6 @@
-#include "util/table.h"
+#include "util/output/table.h"
 
-#include "util/print.h"
+#include "util/output/print.h"
 
 enum { MAX_COLUMNS = 16, INDENT = 2, GAP = 2 };
 

@@ -1,4 +1,4 @@
-#include "util/encode.h"
+#include "util/output/encode.h"
 
 #include <inttypes.h>
 #include <stdio.h>

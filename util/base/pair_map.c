@@ -1,7 +1,7 @@
-#include "util/keyed.h"
+#include "util/base/pair_map.h"
 
 #include "common/hash.h"
-#include "util/print.h"
+#include "util/base/memory.h"
 
 struct key {
     uint64_t first, second;

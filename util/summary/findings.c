@@ -1,9 +1,9 @@
 /* The verdict and the findings, for people. */
 #include <inttypes.h>
 
-#include "util/encode.h"
-#include "util/print.h"
-#include "util/summary.h"
+#include "util/output/encode.h"
+#include "util/output/print.h"
+#include "util/summary/summary.h"
 
 enum { MOST_IN_FULL = 3, MOST_RANKS = 4, LONGEST_PATH = 52 };
 

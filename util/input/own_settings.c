@@ -1,4 +1,4 @@
-#include "util/own_settings.h"
+#include "util/input/own_settings.h"
 
 #include <stdio.h>
 #include <string.h>

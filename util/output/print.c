@@ -1,4 +1,4 @@
-#include "util/print.h"
+#include "util/output/print.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -66,13 +66,4 @@ void complain(const char *format, ...)
     text_append_escaped(&safe, text);
     fprintf(stderr, "iosonde: %s\n", buffer_text(&safe));
     buffer_free(&safe);
-}
-
-void *needed(void *memory)
-{
-    if (!memory) {
-        fputs("iosonde: out of memory\n", stderr);
-        exit(EXIT_FAILURE);
-    }
-    return memory;
 }

@@ -1,4 +1,4 @@
-#include "util/launch.h"
+#include "util/launch/launch.h"
 
 #include <libgen.h>
 #include <stdio.h>
@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/print.h"
+#include "util/output/print.h"
 
 /* The one beside this program comes first, so that a build tree or a moved installation works. */
 bool launch_find_library(char library[PATH_MAX])

@@ -1,10 +1,10 @@
-#include "util/opening.h"
+#include "util/input/opening.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "reader/public/objects.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 /* Returns the exit status. */
 static int say_problems(struct input *input, const char *consequence)
@@ -69,4 +69,21 @@ bool input_merge(struct merger *merger, const char *path)
     int status = say_problems(&input, "");
     input_free(&input);
     return status == EXIT_SUCCESS;
+}
+
+bool trace_is_there(const struct input *input)
+{
+    if (input->reader->job.figures.value[JOB_TRACE_TICK])
+        return true;
+    complain("%s has counters but no trace: run the job with --trace or IOSONDE_TRACE=1",
+             input->path);
+    return false;
+}
+
+void trace_say_what_is_missing(struct iosonde_log *log)
+{
+    const char *id, *text;
+    for (size_t i = 0; (text = iosonde_log_notice(log, i, &id)); i++)
+        if (strcmp(id, "damaged") != 0)
+            complain("%s", text);
 }

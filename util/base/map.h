@@ -4,7 +4,7 @@
 
 #include "common/hash.h"
 #include "common/index.h"
-#include "util/print.h"
+#include "util/base/memory.h"
 
 struct keyed {
     size_t key_size, entry_size;

@@ -1,4 +1,4 @@
-#include "util/export/destination.h"
+#include "util/output/destination.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "common/sys.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 #define DRAFT_NAME ".iosonde-export-XXXXXX"
 #define DIRECTORY_MODE (LOG_MODE | 0100 | (LOG_MODE & 040) >> 2)

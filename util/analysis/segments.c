@@ -1,14 +1,14 @@
 /* A first pass over a rank counts its segments, which gives each its line. A second puts them in
  * that order. If they are many, each goes to its batch's place in a temporary file, and finds its
  * line when the batch is read back. */
-#include "util/trace/segments.h"
+#include "util/analysis/segments.h"
 
 #include <errno.h>
 
 #include "common/hash.h"
 #include "common/index.h"
 #include "common/sys.h"
-#include "util/print.h"
+#include "util/output/print.h"
 
 enum { BATCH = 1 << 18, STEP = 512 };
 

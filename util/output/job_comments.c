@@ -1,10 +1,10 @@
-#include "util/job_comments.h"
+#include "util/output/job_comments.h"
 
 #include <inttypes.h>
 
 #include "reader/darshan/darshan.h"
-#include "util/encode.h"
-#include "util/print.h"
+#include "util/output/encode.h"
+#include "util/output/print.h"
 
 void print_comment(const char *key, const char *text)
 {

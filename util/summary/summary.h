@@ -13,6 +13,9 @@ void summary_print_findings(const struct profile *profile);
 /* Its start, if it is long. It is not escaped. */
 void summary_append_command(struct buffer *out, const struct job *job);
 
+/* One finding's object in JSON. */
+void summary_print_finding(const char *key, const struct finding *finding);
+
 /* The members of a file's object in JSON. */
 void summary_print_costs(const struct file_cost *file);
 void summary_print_named_costs(const struct profile *profile, const struct file_cost *file);

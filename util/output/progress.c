@@ -1,4 +1,4 @@
-#include "util/progress.h"
+#include "util/output/progress.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* POSIX's and MPI-IO's reads and writes in the order of Darshan's DXT: by layer, rank and file, the
  * writes and then the reads. System files are left out. */
-#ifndef IOSONDE_TRACE_SEGMENTS_H
-#define IOSONDE_TRACE_SEGMENTS_H
+#ifndef IOSONDE_SEGMENTS_H
+#define IOSONDE_SEGMENTS_H
 
 #include "reader/stream.h"
 

@@ -1,11 +1,11 @@
-#include "util/child.h"
+#include "util/launch/child.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "util/print.h"
+#include "util/output/print.h"
 
 int child_exec(char **words)
 {

@@ -3,7 +3,7 @@
 #define IOSONDE_PRINT_H
 
 #include "common/text.h"
-#include "reader/event_names.h"
+#include "util/base/memory.h"
 
 /* What has not been written yet. Append to it, and call print_pause now and then. */
 extern struct buffer printed;
@@ -32,31 +32,11 @@ void print_paragraph(const char *label, const char *text);
 /* One line on the standard error, with users' text made safe. */
 void complain(const char *format, ...) PRINTF_LIKE(1);
 
-/* Returns `memory`, or ends the command if it is NULL. */
-void *needed(void *memory);
-
 /* Room to write in. Take what was written with buffer_commit. */
 static inline char *print_room(size_t size)
 {
     char *room = buffer_reserve(&printed, size);
     return LIKELY(room) ? room : needed(NULL);
-}
-
-/* A new zeroed element at the end of an array. */
-static inline void *array_add(struct buffer *array, size_t size)
-{
-    void *element = needed(buffer_reserve(array, size));
-    array->size += size;
-    return memset(element, 0, size);
-}
-
-/* The name's number. It too ends the command for lack of memory. */
-static inline size_t event_names_add(struct event_names *names, const char *name)
-{
-    size_t number = event_names_try_add(names, name);
-    if (number == NO_NAME)
-        needed(NULL);
-    return number;
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* The summary for programs. */
-#include "util/json.h"
-#include "util/print.h"
-#include "util/summary.h"
+#include "util/output/json.h"
+#include "util/output/print.h"
+#include "util/summary/summary.h"
 
 enum { MOST_FILES = 100 };
 
@@ -149,6 +149,36 @@ static void print_communication(const struct profile *profile)
     json_close('}');
 }
 
+void summary_print_finding(const char *key, const struct finding *finding)
+{
+    json_open(key, '{');
+    json_text("id", finding->id);
+    json_seconds("seconds", finding->time);
+    json_text("title", finding->title);
+    json_text("evidence", finding->evidence);
+    json_text("advice", finding->advice);
+    json_count("file_count", finding->file_count);
+    json_open("files", '[');
+    for (size_t i = 0; i < finding->named_files; i++)
+        json_text(NULL, finding->files[i]);
+    json_close(']');
+    json_count("rank_count", finding->rank_count);
+    json_open("ranks", '[');
+    for (size_t i = 0; i < finding->named_ranks; i++)
+        json_count(NULL, (uint64_t)finding->ranks[i]);
+    json_close(']');
+    json_close('}');
+}
+
+static void print_findings(const struct findings *findings)
+{
+    json_text("verdict", findings->verdict);
+    json_open("findings", '[');
+    for (size_t place = 0; place < findings->count; place++)
+        summary_print_finding(NULL, &findings->ranked[place]);
+    json_close(']');
+}
+
 void summary_print_json(const struct profile *profile, size_t most_regions)
 {
     json_open(NULL, '{');
@@ -169,6 +199,6 @@ void summary_print_json(const struct profile *profile, size_t most_regions)
     print_communication(profile);
     print_variables(profile);
     print_regions(&profile->regions, most_regions);
-    json_findings(&profile->findings);
+    print_findings(&profile->findings);
     json_close('}');
 }

@@ -1,9 +1,9 @@
-#include "util/json.h"
+#include "util/output/json.h"
 
 #include "reader/darshan/darshan.h"
 #include "reader/gaps.h"
-#include "util/encode.h"
-#include "util/print.h"
+#include "util/output/encode.h"
+#include "util/output/print.h"
 
 static int depth;
 static bool is_first = true;
@@ -101,35 +101,5 @@ void json_notices(const struct buffer *notices)
         json_text("text", text);
         json_close('}');
     }
-    json_close(']');
-}
-
-void json_finding(const char *key, const struct finding *finding)
-{
-    json_open(key, '{');
-    json_text("id", finding->id);
-    json_seconds("seconds", finding->time);
-    json_text("title", finding->title);
-    json_text("evidence", finding->evidence);
-    json_text("advice", finding->advice);
-    json_count("file_count", finding->file_count);
-    json_open("files", '[');
-    for (size_t i = 0; i < finding->named_files; i++)
-        json_text(NULL, finding->files[i]);
-    json_close(']');
-    json_count("rank_count", finding->rank_count);
-    json_open("ranks", '[');
-    for (size_t i = 0; i < finding->named_ranks; i++)
-        json_count(NULL, (uint64_t)finding->ranks[i]);
-    json_close(']');
-    json_close('}');
-}
-
-void json_findings(const struct findings *findings)
-{
-    json_text("verdict", findings->verdict);
-    json_open("findings", '[');
-    for (size_t place = 0; place < findings->count; place++)
-        json_finding(NULL, &findings->ranked[place]);
     json_close(']');
 }

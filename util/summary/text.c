@@ -1,10 +1,10 @@
 /* The summary for people. */
 #include <inttypes.h>
 
-#include "util/encode.h"
-#include "util/print.h"
-#include "util/summary.h"
-#include "util/table.h"
+#include "util/output/encode.h"
+#include "util/output/print.h"
+#include "util/output/table.h"
+#include "util/summary/summary.h"
 
 enum {
     MOST_FILES = 6,

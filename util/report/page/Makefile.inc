@@ -1,30 +1,3 @@
-bin_iosonde_SOURCES += \
-	util/analysis/messages.c \
-	util/analysis/messages.h \
-	util/commands/report.c \
-	util/progress.c \
-	util/progress.h \
-	util/report/calls.c \
-	util/report/calls.h \
-	util/report/grids.c \
-	util/report/grids.h \
-	util/report/nesting.c \
-	util/report/nesting.h \
-	util/report/overview.c \
-	util/report/overview.h \
-	util/report/page.c \
-	util/report/page.h \
-	util/report/ranks.c \
-	util/report/ranks.h \
-	util/report/samples.c \
-	util/report/samples.h \
-	util/report/tables.c \
-	util/report/tables.h \
-	util/report/timeline.c \
-	util/report/timeline.h \
-	util/report/totals.c \
-	util/report/totals.h
-
 PAGE = $(srcdir)/util/report/page
 PAGE_FILES = $(wildcard $(PAGE)/*.html $(PAGE)/*.css $(PAGE)/*.js)
 EXTRA_DIST += $(PAGE_FILES)

@@ -3,7 +3,6 @@
 #define IOSONDE_JSON_H
 
 #include "common/log/job.h"
-#include "util/analysis/findings.h"
 
 /* Each prints one member of an object, after a comma if another comes before it. */
 void json_key(const char *key);
@@ -22,10 +21,5 @@ void json_job(const struct job *job);
 
 /* See gaps_describe. */
 void json_notices(const struct buffer *notices);
-
-void json_finding(const char *key, const struct finding *finding);
-
-/* The members "verdict" and "findings". */
-void json_findings(const struct findings *findings);
 
 #endif

@@ -1,7 +1,7 @@
 /* Where an export goes. It is written under another name, so it appears whole or not at all, also
  * if the command ends early. There is one at a time. Each function says why it failed. */
-#ifndef IOSONDE_EXPORT_DESTINATION_H
-#define IOSONDE_EXPORT_DESTINATION_H
+#ifndef IOSONDE_DESTINATION_H
+#define IOSONDE_DESTINATION_H
 
 #include "common/base.h"
 

@@ -19,4 +19,10 @@ bool input_is_not(const struct input *input, const char *path);
 /* Adds the log and its pieces. False if any was unreadable, after saying why. */
 bool input_merge(struct merger *merger, const char *path);
 
+/* If the log has no trace, this has said so. */
+bool trace_is_there(const struct input *input);
+
+/* Its pass over the records also finds the names of annotations. */
+void trace_say_what_is_missing(struct iosonde_log *log);
+
 #endif
