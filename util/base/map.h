@@ -1,61 +1,71 @@
 /* Entries of one size, each of which starts with its key. A key has no padding. */
-#ifndef IOSONDE_EXPORT_KEYED_H
-#define IOSONDE_EXPORT_KEYED_H
+#ifndef IOSONDE_MAP_H
+#define IOSONDE_MAP_H
 
 #include "common/hash.h"
 #include "common/index.h"
 #include "util/base/memory.h"
 
-struct keyed {
+struct map {
     size_t key_size, entry_size;
     struct buffer entries; /* in the order that they were added */
     struct index index;
 };
 
-/* An empty table of a type whose first member is `key`. */
-#define KEYED_OF(type) \
-    ((struct keyed){.key_size = sizeof(((type *)NULL)->key), .entry_size = sizeof(type)})
+/* An empty map of a type whose first member is `key`. */
+#define MAP_OF(type) \
+    ((struct map){.key_size = sizeof(((type *)NULL)->key), .entry_size = sizeof(type)})
 
-static inline size_t keyed_count(const struct keyed *table)
+static inline size_t map_count(const struct map *map)
 {
-    return table->index.count;
+    return map->index.count;
 }
 
-static inline void *keyed_at(const struct keyed *table, size_t number)
+static inline void *map_at(const struct map *map, size_t place)
 {
-    return table->entries.data + number * table->entry_size;
+    return map->entries.data + place * map->entry_size;
 }
 
-static inline void *keyed_find(const struct keyed *table, const void *key)
+/* One more than the entry's place, or 0. Inlined, so that a constant `key_size` costs no call. */
+ALWAYS_INLINE uint32_t map_number(const struct map *map, const void *key, size_t key_size)
 {
-    struct index_search search = index_search(&table->index, hash_bytes(key, table->key_size));
+    struct index_search search = index_search(&map->index, hash_bytes(key, key_size));
     for (uint32_t number; (number = index_next(&search));)
-        if (!memcmp(keyed_at(table, number - 1), key, table->key_size))
-            return keyed_at(table, number - 1);
-    return NULL;
+        if (!memcmp(map_at(map, number - 1), key, key_size))
+            return number;
+    return 0;
 }
 
-/* Finds it, or adds it with zeroes after the key. That moves the others. */
-static inline void *keyed_get(struct keyed *table, const void *key)
+static inline void *map_find(const struct map *map, const void *key)
 {
-    void *entry = keyed_find(table, key);
-    if (entry)
-        return entry;
-    if (!index_insert(&table->index, hash_bytes(key, table->key_size), table->index.count + 1))
+    uint32_t number = map_number(map, key, map->key_size);
+    return number ? map_at(map, number - 1) : NULL;
+}
+
+/* For a key that it lacks. The entry has zeroes after the key, and may move the others. */
+static inline void *map_add(struct map *map, const void *key)
+{
+    if (!index_insert(&map->index, hash_bytes(key, map->key_size), map->index.count + 1))
         needed(NULL);
-    return memcpy(array_add(&table->entries, table->entry_size), key, table->key_size);
+    return memcpy(array_add(&map->entries, map->entry_size), key, map->key_size);
 }
 
-static inline void keyed_clear(struct keyed *table)
+static inline void *map_get(struct map *map, const void *key)
 {
-    table->entries.size = 0;
-    index_clear(&table->index);
+    void *entry = map_find(map, key);
+    return entry ? entry : map_add(map, key);
 }
 
-static inline void keyed_free(struct keyed *table)
+static inline void map_clear(struct map *map)
 {
-    buffer_free(&table->entries);
-    index_free(&table->index);
+    map->entries.size = 0;
+    index_clear(&map->index);
+}
+
+static inline void map_free(struct map *map)
+{
+    buffer_free(&map->entries);
+    index_free(&map->index);
 }
 
 #endif

@@ -70,9 +70,9 @@ static bool next_file(const struct result *result, struct file_sum *sum)
 static struct side side_of(const struct result *result, uint32_t number)
 {
     const struct access *access = accesses_at(&result->accesses, number);
-    return (struct side){*(const struct party *)keyed_at(&result->accesses.parties, access->party),
-                         event_names_at(&result->accesses.functions, access->function),
-                         access->start_ns};
+    return (struct side){
+        *(const struct party *)pair_map_at(&result->accesses.parties, access->party),
+        event_names_at(&result->accesses.functions, access->function), access->start_ns};
 }
 
 static void print_seconds(uint64_t ns)

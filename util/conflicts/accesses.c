@@ -57,7 +57,7 @@ struct walk {
     enum semantics semantics;
     bool has_ranks;
     uint64_t tick_ns;
-    struct keyed names, processes, handles, latest_opens, uses;
+    struct pair_map names, processes, handles, latest_opens, uses;
     struct buffer files, functions, target;
     struct event_names hosts;
 
@@ -75,7 +75,7 @@ static struct file *file_at(const struct walk *walk, uint32_t number)
 
 static struct use *use_of(struct walk *walk, uint32_t file)
 {
-    return keyed_get(&walk->uses, walk->process_number, file);
+    return pair_map_get(&walk->uses, walk->process_number, file);
 }
 
 static bool is_local(const char *fs_type)
@@ -89,8 +89,8 @@ static uint32_t find_name(struct walk *walk, const char *path)
 {
     bool is_of_node = is_local(walk->event->file->fs_type);
     size_t text = event_names_add(&walk->accesses->texts, path);
-    uint32_t number = keyed_add(&walk->names, text, is_of_node ? walk->process->host + 1 : 0);
-    ((struct name *)keyed_at(&walk->names, number))->text = (uint32_t)text;
+    uint32_t number = pair_map_add(&walk->names, text, is_of_node ? walk->process->host + 1 : 0);
+    ((struct name *)pair_map_at(&walk->names, number))->text = (uint32_t)text;
     walk->accesses->doubts.has_local_files |= is_of_node;
     return number;
 }
@@ -105,7 +105,7 @@ static void give_name(struct walk *walk, struct name *name, uint32_t file)
 
 static uint32_t file_named(struct walk *walk, uint32_t number)
 {
-    struct name *name = keyed_at(&walk->names, number);
+    struct name *name = pair_map_at(&walk->names, number);
     if (!name->file) {
         array_add(&walk->files, sizeof(struct file));
         array_add(&walk->accesses->names, sizeof(uint32_t));
@@ -118,7 +118,7 @@ static struct handle *handle_at(struct walk *walk, uint64_t value)
 {
     if (value < MOST_DESCRIPTORS)
         walk->process->highest_descriptor = max_u64(walk->process->highest_descriptor, value);
-    return keyed_get(&walk->handles, walk->process_number, value);
+    return pair_map_get(&walk->handles, walk->process_number, value);
 }
 
 /* One that was not seen to be opened is a copy of the latest that was, or else inherited. */
@@ -128,10 +128,10 @@ static struct handle *handle_of_call(struct walk *walk, uint32_t name)
     struct handle *handle = handle_at(walk, value);
     if (handle->name == name && value != NO_HANDLE)
         return handle;
-    uint32_t latest = keyed_find(&walk->latest_opens, walk->process_number, name);
-    *handle = latest ? *(struct handle *)keyed_at(&walk->latest_opens, latest)
+    uint32_t latest = pair_map_find(&walk->latest_opens, walk->process_number, name);
+    *handle = latest ? *(struct handle *)pair_map_at(&walk->latest_opens, latest)
                      : (struct handle){name, file_named(walk, name),
-                                       ((struct name *)keyed_at(&walk->names, name))->manner, 0};
+                                       ((struct name *)pair_map_at(&walk->names, name))->manner, 0};
     return handle;
 }
 
@@ -169,8 +169,8 @@ static struct access *add_access(struct walk *walk, uint32_t file, uint64_t offs
 
 static void await_sync(struct walk *walk, struct access *access, bool is_buffered)
 {
-    uint32_t number = keyed_add(&walk->uses, walk->process_number, access->file);
-    struct use *use = keyed_at(&walk->uses, number);
+    uint32_t number = pair_map_add(&walk->uses, walk->process_number, access->file);
+    struct use *use = pair_map_at(&walk->uses, number);
     bool is_inlined = walk->function.effects & IS_INLINED;
     if (is_inlined && use->closed_ns && use->closing_ns == access->start_ns) {
         access->settled_ns = use->closed_ns;
@@ -265,7 +265,7 @@ static void settle(struct walk *walk, struct use *use, unsigned effects)
 static void settle_every_file(struct walk *walk, unsigned effects)
 {
     for (uint32_t *link = &walk->process->unsettled_uses; *link;) {
-        struct use *use = keyed_at(&walk->uses, *link);
+        struct use *use = pair_map_at(&walk->uses, *link);
         settle(walk, use, effects);
         use->is_listed = use->buffered || use->unsynced;
         if (use->is_listed)
@@ -279,13 +279,13 @@ static void forget_handle(struct walk *walk, struct handle *handle)
 {
     handle->name = 0;
     if (handle->descriptor)
-        ((struct handle *)keyed_at(&walk->handles, handle->descriptor))->name = 0;
+        ((struct handle *)pair_map_at(&walk->handles, handle->descriptor))->name = 0;
 }
 
 static void close_handle(struct walk *walk, uint64_t value, unsigned effects)
 {
-    uint32_t number = keyed_find(&walk->handles, walk->process_number, value);
-    struct handle *handle = number ? keyed_at(&walk->handles, number) : NULL;
+    uint32_t number = pair_map_find(&walk->handles, walk->process_number, value);
+    struct handle *handle = number ? pair_map_at(&walk->handles, number) : NULL;
     if (handle && handle->name) {
         settle(walk, use_of(walk, handle->file), effects);
         forget_handle(walk, handle);
@@ -315,8 +315,8 @@ static void open_file(struct walk *walk, uint32_t name)
     if (walk->event->function->layer == LAYER_MPIIO)
         return;
     *handle_at(walk, event_value(walk->event, 0)) = handle;
-    *(struct handle *)keyed_get(&walk->latest_opens, walk->process_number, name) = handle;
-    ((struct name *)keyed_at(&walk->names, name))->manner = handle.manner;
+    *(struct handle *)pair_map_get(&walk->latest_opens, walk->process_number, name) = handle;
+    ((struct name *)pair_map_at(&walk->names, name))->manner = handle.manner;
     if (handle.manner & MANNER_TRUNCATES)
         truncate_file(walk, handle.file, 0);
 }
@@ -328,9 +328,10 @@ static void copy_handle(struct walk *walk, uint32_t name)
     struct handle copy = *handle_of_call(walk, name);
     bool makes_stream = event->function->layer == LAYER_STDIO;
     copy.manner |= makes_stream ? manner_of_open(event) & MANNER_APPENDS : 0;
-    copy.descriptor = makes_stream ? keyed_find(&walk->handles, walk->process_number, source) : 0;
+    copy.descriptor =
+        makes_stream ? pair_map_find(&walk->handles, walk->process_number, source) : 0;
     *handle_at(walk, result) = copy;
-    uint32_t made = keyed_find(&walk->handles, walk->process_number, result);
+    uint32_t made = pair_map_find(&walk->handles, walk->process_number, result);
     if (source >= MOST_DESCRIPTORS) /* a stream */
         handle_at(walk, source)->descriptor = made;
 }
@@ -338,16 +339,16 @@ static void copy_handle(struct walk *walk, uint32_t name)
 static void rename_file(struct walk *walk, uint32_t from)
 {
     uint32_t file = file_named(walk, from);
-    struct name left = *(struct name *)keyed_at(&walk->names, from);
-    ((struct name *)keyed_at(&walk->names, from))->file = 0;
+    struct name left = *(struct name *)pair_map_at(&walk->names, from);
+    ((struct name *)pair_map_at(&walk->names, from))->file = 0;
     walk->target.size = 0;
     if (!rename_target(walk->event, &walk->target)) {
         walk->accesses->doubts.lost_renames++;
         return;
     }
-    struct name *to = keyed_at(&walk->names, find_name(walk, buffer_text(&walk->target)));
+    struct name *to = pair_map_at(&walk->names, find_name(walk, buffer_text(&walk->target)));
     if (call_number(walk->event, "flags", 0) & RENAME_EXCHANGE && to->file)
-        give_name(walk, keyed_at(&walk->names, from), to->file);
+        give_name(walk, pair_map_at(&walk->names, from), to->file);
     to->manner = left.manner;
     give_name(walk, to, file);
 }
@@ -373,7 +374,7 @@ static void act_on_file(struct walk *walk, unsigned effects, bool moves)
     else if (effects & RENAMES)
         rename_file(walk, name);
     else if (effects & UNLINKS)
-        ((struct name *)keyed_at(&walk->names, name))->file = 0;
+        ((struct name *)pair_map_at(&walk->names, name))->file = 0;
     else if (effects & MAKES_PIPE)
         file_at(walk, file_named(walk, name))->is_pipe = true;
     else if (effects & TRUNCATES)
@@ -392,15 +393,15 @@ static void find_process(struct walk *walk)
     const struct event *event = walk->event;
     uint32_t pid = event->decoder->process;
     uint64_t host = event_names_add(&walk->hosts, event->decoder->host);
-    walk->process_number = keyed_add(&walk->processes, host << 32 | pid, (uint64_t)event->rank);
-    struct process *process = walk->process = keyed_at(&walk->processes, walk->process_number);
+    walk->process_number = pair_map_add(&walk->processes, host << 32 | pid, (uint64_t)event->rank);
+    struct process *process = walk->process = pair_map_at(&walk->processes, walk->process_number);
     process->last_ns = max_u64(process->last_ns, event->end_ns);
     if (process->party)
         return;
-    struct keyed *parties = &walk->accesses->parties;
+    struct pair_map *parties = &walk->accesses->parties;
     process->party =
-        keyed_add(parties, walk->has_ranks ? 0 : walk->process_number, (uint64_t)event->rank);
-    *(struct party *)keyed_at(parties, process->party) =
+        pair_map_add(parties, walk->has_ranks ? 0 : walk->process_number, (uint64_t)event->rank);
+    *(struct party *)pair_map_at(parties, process->party) =
         (struct party){event->rank, walk->has_ranks ? 0 : pid};
     process->host = (uint32_t)host;
     process->first_ns = event->start_ns;
@@ -456,10 +457,10 @@ static void settle_at_exit(struct walk *walk, const struct process *process, uin
 
 static void end_processes(struct walk *walk)
 {
-    for (uint32_t number = 1; number <= keyed_count(&walk->processes); number++) {
-        const struct process *process = keyed_at(&walk->processes, number);
+    for (uint32_t number = 1; number <= pair_map_count(&walk->processes); number++) {
+        const struct process *process = pair_map_at(&walk->processes, number);
         for (uint32_t next = process->unsettled_uses; next;) {
-            const struct use *use = keyed_at(&walk->uses, next);
+            const struct use *use = pair_map_at(&walk->uses, next);
             settle_at_exit(walk, process, use->buffered);
             settle_at_exit(walk, process, use->unsynced);
             next = use->next;
@@ -488,10 +489,10 @@ static void drop_the_unwanted(struct walk *walk)
 
 static void walk_free(struct walk *walk)
 {
-    struct keyed *tables[] = {&walk->names, &walk->processes, &walk->handles, &walk->latest_opens,
-                              &walk->uses};
+    struct pair_map *tables[] = {&walk->names, &walk->processes, &walk->handles,
+                                 &walk->latest_opens, &walk->uses};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
-        keyed_free(tables[i]);
+        pair_map_free(tables[i]);
     buffer_free(&walk->files);
     buffer_free(&walk->functions);
     buffer_free(&walk->target);
@@ -531,5 +532,5 @@ void accesses_free(struct accesses *accesses)
     buffer_free(&accesses->names);
     event_names_free(&accesses->texts);
     event_names_free(&accesses->functions);
-    keyed_free(&accesses->parties);
+    pair_map_free(&accesses->parties);
 }

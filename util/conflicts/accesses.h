@@ -47,7 +47,7 @@ struct accesses {
     struct buffer list;  /* in the order that they began */
     struct buffer names; /* for each file from 1 on, a uint32_t: its last name among `texts` */
     struct event_names texts, functions;
-    struct keyed parties;
+    struct pair_map parties;
     struct doubts doubts;
 };
 

@@ -46,7 +46,7 @@ struct search {
     const struct accesses *accesses;
     struct buffer *conflicts;
     struct buffer bounds, nodes;
-    struct keyed notes;
+    struct pair_map notes;
     unsigned char *is_in_conflict;
     uint64_t margin_ns, reports, naming_steps;
     bool is_abridged;
@@ -204,8 +204,8 @@ static bool was_searched(struct search *search, struct place place)
         return true;
     if (place.high - place.low < NARROWEST_NOTED)
         return false;
-    struct note *note =
-        keyed_get(&search->notes, place.node, (uint64_t)search->access->party << 2 | search->kind);
+    struct note *note = pair_map_get(&search->notes, place.node,
+                                     (uint64_t)search->access->party << 2 | search->kind);
     uint32_t changed = node_at(search, place)->changed;
     if (note->changed == changed && note->since_ns <= search->access->since_ns)
         return true;
@@ -262,7 +262,7 @@ static void pass_through_tree(struct search *search, struct cluster cluster, str
             (!sides.first_party || sides.first_party == search->access->party))
             insert(search, root);
     }
-    keyed_free(&search->notes);
+    pair_map_free(&search->notes);
 }
 
 static int ascending(const void *first, const void *second)

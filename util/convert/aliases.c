@@ -39,9 +39,9 @@ void aliases_free(struct aliases *aliases)
 {
     for (enum alias_kind kind = 0; kind < ALIAS_KINDS; kind++)
         event_names_free(&aliases->words[kind]);
-    keyed_free(&aliases->owner_sizes);
-    keyed_free(&aliases->communicators);
-    keyed_free(&aliases->directories);
+    pair_map_free(&aliases->owner_sizes);
+    pair_map_free(&aliases->communicators);
+    pair_map_free(&aliases->directories);
     buffer_free(&aliases->word);
 }
 
@@ -98,15 +98,15 @@ void alias_annotation(struct aliases *aliases, const char *text, struct buffer *
 
 void aliases_note_owner(struct aliases *aliases, const struct record *record, size_t size)
 {
-    *(size_t *)keyed_get(&aliases->owner_sizes, record->id, record->name_size) = size;
+    *(size_t *)pair_map_get(&aliases->owner_sizes, record->id, record->name_size) = size;
 }
 
 static size_t owner_size(const struct aliases *aliases, const struct record *file)
 {
-    uint32_t known =
-        keyed_find(&aliases->owner_sizes, hash_bytes(file->name, file->name_size), file->name_size);
+    uint32_t known = pair_map_find(&aliases->owner_sizes, hash_bytes(file->name, file->name_size),
+                                   file->name_size);
     if (known)
-        return *(const size_t *)keyed_at(&aliases->owner_sizes, known);
+        return *(const size_t *)pair_map_at(&aliases->owner_sizes, known);
     return file->flags & RECORD_VARIABLE ? strcspn(file->name, ":") : file->name_size;
 }
 
@@ -148,5 +148,5 @@ uint64_t alias_communicator(struct aliases *aliases, uint64_t id)
 {
     return id <= LAST_FIXED_COMMUNICATOR
                ? id
-               : LAST_FIXED_COMMUNICATOR + keyed_add(&aliases->communicators, id, 0);
+               : LAST_FIXED_COMMUNICATOR + pair_map_add(&aliases->communicators, id, 0);
 }

@@ -19,9 +19,9 @@ enum alias_kind {
 struct aliases {
     struct event_names words[ALIAS_KINDS];
     const struct event_names *annotations; /* the log's table of them */
-    struct keyed owner_sizes;              /* by a variable's id: the size of its file's name */
-    struct keyed communicators;
-    struct keyed directories; /* that the trace has listed so far */
+    struct pair_map owner_sizes;           /* by a variable's id: the size of its file's name */
+    struct pair_map communicators;
+    struct pair_map directories; /* that the trace has listed so far */
     struct buffer word;
 };
 

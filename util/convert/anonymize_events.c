@@ -28,8 +28,8 @@ static bool is_in_directory(struct aliases *aliases, struct telling_numbers tell
         return false;
     uint64_t id = hash_bytes(event_file_name(event), event->file->name_size);
     if (telling.lists_directory)
-        keyed_add(&aliases->directories, id, 0);
-    return telling.seeks && keyed_find(&aliases->directories, id, 0);
+        pair_map_add(&aliases->directories, id, 0);
+    return telling.seeks && pair_map_find(&aliases->directories, id, 0);
 }
 
 static bool matches(const char *pattern, const char *name)

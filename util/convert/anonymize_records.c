@@ -34,7 +34,7 @@ struct shuffle {
     FILE *file;
     struct buffer waiting, coded, name, body;
     struct record_coder coder;
-    struct keyed new_ids;
+    struct pair_map new_ids;
     struct counters old, new;
 };
 
@@ -184,16 +184,16 @@ static struct record renamed(struct shuffle *shuffle, struct record record)
 static void note_ids(struct shuffle *shuffle, const struct record *old)
 {
     struct record new = renamed(shuffle, *old);
-    *(uint64_t *)keyed_get(&shuffle->new_ids, old->id, 0) = hash_bytes(new.name, new.name_size);
+    *(uint64_t *)pair_map_get(&shuffle->new_ids, old->id, 0) = hash_bytes(new.name, new.name_size);
 }
 
 /* Any value that is a record's id is taken for one. Those that are known to be ids, but whose
  * records are not in the log, become 0. */
 static uint64_t without_id(const struct shuffle *shuffle, const char *counter, uint64_t value)
 {
-    uint32_t known = value > UINT32_MAX ? keyed_find(&shuffle->new_ids, value, 0) : 0;
+    uint32_t known = value > UINT32_MAX ? pair_map_find(&shuffle->new_ids, value, 0) : 0;
     if (known)
-        return *(const uint64_t *)keyed_at(&shuffle->new_ids, known);
+        return *(const uint64_t *)pair_map_at(&shuffle->new_ids, known);
     return counter && (text_ends_with(counter, "REC_ID") || !strcmp(counter, "RENAMED_FROM"))
                ? 0
                : value;
@@ -260,7 +260,7 @@ static void shuffle_destroy(struct shuffle *shuffle)
         buffer_free(buffers[i]);
     if (shuffle->file)
         fclose(shuffle->file);
-    keyed_free(&shuffle->new_ids);
+    pair_map_free(&shuffle->new_ids);
     counters_free(&shuffle->old);
     counters_free(&shuffle->new);
     free(shuffle);

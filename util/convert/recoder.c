@@ -22,7 +22,7 @@ struct recoder {
     const struct event_names *annotations;
     struct trace_encoder *encoder;
     struct buffer spool, events, text, raw, workspace;
-    struct keyed functions, files, tables; /* by their places in the decoder */
+    struct pair_map functions, files, tables; /* by their places in the decoder */
 };
 
 struct recoder *recoder_create(struct log_writer *writer, struct aliases *aliases,
@@ -61,7 +61,7 @@ static uint32_t table_of(struct recoder *recoder, const struct event *event, uns
     const struct parameter *parameter = &event->function->parameters[value];
     const struct constant *constants = event_constants(event, value);
     size_t count = parameter->constant_count, size = sizeof(struct spool_table);
-    uint32_t *place = keyed_get(&recoder->tables, parameter->first_constant, count);
+    uint32_t *place = pair_map_get(&recoder->tables, parameter->first_constant, count);
     if (*place)
         return *place;
     for (size_t i = 0; i < count; i++)
@@ -76,8 +76,8 @@ static struct known_function function_of(struct recoder *recoder, const struct e
 {
     const struct traced_function *function = event->function;
     struct known_function *known =
-        keyed_get(&recoder->functions,
-                  (uint64_t)((const char *)function - event->decoder->functions.data), 0);
+        pair_map_get(&recoder->functions,
+                     (uint64_t)((const char *)function - event->decoder->functions.data), 0);
     if (known->place)
         return *known;
     struct spool_signature head = {.layer = (uint8_t)function->layer,
@@ -105,7 +105,7 @@ static uint32_t file_of(struct recoder *recoder, const struct event *event)
 {
     if (!event->decoder->file_number)
         return 0;
-    uint32_t *place = keyed_get(&recoder->files, event->decoder->file_number, 0);
+    uint32_t *place = pair_map_get(&recoder->files, event->decoder->file_number, 0);
     if (*place)
         return *place;
     struct record name = {.name = event_file_name(event),
@@ -233,7 +233,7 @@ void recoder_flush(struct recoder *recoder, const struct trace_decoder *decoder)
     if ((!chunk || !write_chunk(recoder, chunk, decoder)) && !recoder->writer->failure)
         recoder->writer->failure = -ENOMEM;
     recoder->spool.size = recoder->events.size = 0;
-    keyed_free(&recoder->functions);
-    keyed_free(&recoder->files);
-    keyed_free(&recoder->tables);
+    pair_map_free(&recoder->functions);
+    pair_map_free(&recoder->files);
+    pair_map_free(&recoder->tables);
 }

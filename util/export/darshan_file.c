@@ -63,14 +63,8 @@ void darshan_file_add_words(struct darshan_file *file, unsigned module, const ui
 
 static bool is_new_id(struct darshan_file *file, uint64_t id)
 {
-    struct index_search search = index_search(&file->id_index, hash_mix(id));
-    for (uint32_t number; (number = index_next(&search));)
-        if (((const uint64_t *)file->ids.data)[number - 1] == id)
-            return false;
-    *(uint64_t *)array_add(&file->ids, sizeof id) = id;
-    if (!index_insert(&file->id_index, hash_mix(id), file->id_index.count + 1))
-        needed(NULL);
-    return true;
+    uint32_t known = pair_map_count(&file->ids);
+    return pair_map_add(&file->ids, id, 0) > known;
 }
 
 /* It lasts until the next call. */
@@ -233,7 +227,6 @@ void darshan_file_free(struct darshan_file *file)
     buffer_free(&file->pieces);
     buffer_free(&file->packed);
     buffer_free(&file->escaped);
-    buffer_free(&file->ids);
-    index_free(&file->id_index);
+    pair_map_free(&file->ids);
     event_names_free(&file->mounts);
 }

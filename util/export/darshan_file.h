@@ -3,9 +3,9 @@
 #ifndef IOSONDE_EXPORT_DARSHAN_FILE_H
 #define IOSONDE_EXPORT_DARSHAN_FILE_H
 
-#include "common/index.h"
 #include "reader/darshan/darshan.h"
 #include "reader/event_names.h"
+#include "util/base/pair_map.h"
 
 /* The region of the names takes the place of module 0, which Darshan does not use. */
 enum { DARSHAN_NAMES };
@@ -17,8 +17,8 @@ struct darshan_file {
     uint64_t ranks;           /* the least that its records need */
 
     struct buffer regions[DARSHAN_KNOWN_MODULES]; /* what is not packed yet */
-    struct buffer pieces, packed, ids, escaped;
-    struct index id_index;
+    struct buffer pieces, packed, escaped;
+    struct pair_map ids;
     struct event_names mounts; /* as the job's lines */
     int spill;
     uint64_t spill_size;

@@ -6,6 +6,7 @@
 #include "util/analysis/messages.h"
 #include "util/base/map.h"
 #include "util/export/events.h"
+#include "util/output/print.h"
 
 enum { MOST_CHANNELS = 1 << 20, MOST_LATE_ENDS = 1 << 22 };
 
@@ -26,7 +27,7 @@ struct late_end {
 
 struct flows {
     const struct filter *filter;
-    struct keyed channels;
+    struct map channels;
     struct buffer late;
     uint64_t numbers, unpaired;
     uint8_t *passing; /* for each number, a bit for each end; NULL if all ends pass the filter */
@@ -53,9 +54,9 @@ static void count_end(struct flows *flows, const uint64_t *key, enum side side)
 {
     if (!takes_rank(flows->filter, key[SENDER]) || !takes_rank(flows->filter, key[RECEIVER]))
         return;
-    struct channel *channel = keyed_count(&flows->channels) < MOST_CHANNELS
-                                  ? keyed_get(&flows->channels, key)
-                                  : keyed_find(&flows->channels, key);
+    struct channel *channel = map_count(&flows->channels) < MOST_CHANNELS
+                                  ? map_get(&flows->channels, key)
+                                  : map_find(&flows->channels, key);
     if (!channel) {
         flows->unpaired += side == SENDING;
         return;
@@ -82,8 +83,8 @@ static void share_out_numbers(struct flows *flows, const struct job *job)
 {
     const uint64_t *figure = job->figures.value;
     bool has_lost_events = figure[JOB_DROPPED_EVENTS] || figure[JOB_OVERWRITTEN_EVENTS];
-    for (size_t i = 0; i < keyed_count(&flows->channels); i++) {
-        struct channel *channel = keyed_at(&flows->channels, i);
+    for (size_t i = 0; i < map_count(&flows->channels); i++) {
+        struct channel *channel = map_at(&flows->channels, i);
         uint64_t sends = channel->sides[SENDING].count;
         bool is_whole =
             !has_lost_events && !channel->first_number && sends == channel->sides[RECEIVING].count;
@@ -102,8 +103,8 @@ static int by_side_and_order(const void *first, const void *second)
 static void start_numbering(struct flows *flows)
 {
     const struct late_end *late = (const struct late_end *)flows->late.data;
-    for (size_t side = 0, next = 0; side < keyed_count(&flows->channels) * SIDES; side++) {
-        struct channel *channel = keyed_at(&flows->channels, side / SIDES);
+    for (size_t side = 0, next = 0; side < map_count(&flows->channels) * SIDES; side++) {
+        struct channel *channel = map_at(&flows->channels, side / SIDES);
         while (next < late_count(flows) && late[next].side < side)
             next++;
         channel->sides[side % SIDES].count = channel->sides[side % SIDES].highest_order = 0;
@@ -132,7 +133,7 @@ static uint64_t number_of(struct flows *flows, const struct event *event, enum s
                           uint64_t *key)
 {
     struct channel *channel =
-        message_read_end(event, side, key) ? keyed_find(&flows->channels, key) : NULL;
+        message_read_end(event, side, key) ? map_find(&flows->channels, key) : NULL;
     if (!channel || !channel->first_number)
         return 0;
     uint64_t place = place_of(flows, channel, side, key[ORDER]);
@@ -159,7 +160,7 @@ struct flows *flows_find(const struct export *export)
 {
     struct flows *flows = needed(calloc(1, sizeof *flows));
     flows->filter = export->filter;
-    flows->channels = KEYED_OF(struct channel);
+    flows->channels = MAP_OF(struct channel);
     visit_mpi_events(export, &export->filter->ranks, count_ends, flows);
     share_out_numbers(flows, export->job);
     if (flows->unpaired)
@@ -205,7 +206,7 @@ void flows_free(struct flows *flows)
 {
     if (!flows)
         return;
-    keyed_free(&flows->channels);
+    map_free(&flows->channels);
     buffer_free(&flows->late);
     free(flows->passing);
     free(flows);

@@ -9,6 +9,7 @@
 #include "util/export/walk.h"
 #include "util/input/opening.h"
 #include "util/output/encode.h"
+#include "util/output/print.h"
 
 /* Made-up threads have ids that Linux never gives. */
 enum { LONGEST_HEAD = 512, FIRST_MADE_UP_THREAD = 1 << 23 };
@@ -225,19 +226,19 @@ static bool has_heat(struct input *input, struct item *item, const struct filter
 
 static void print_heat(struct perfetto *perfetto, const struct export *export)
 {
-    struct keyed named = {.key_size = sizeof(int32_t), .entry_size = sizeof(int32_t)};
+    struct map named = {.key_size = sizeof(int32_t), .entry_size = sizeof(int32_t)};
     struct item item = {0};
     log_reader_rewind(export->input->reader);
     while (input_next(export->input, &item)) {
         if (!has_heat(export->input, &item, export->filter) ||
             !bandwidth_add_heat(&perfetto->bandwidth, &item))
             continue;
-        if (!keyed_find(&named, &item.record->rank))
-            name_rank(perfetto, *(int32_t *)keyed_get(&named, &item.record->rank), "");
+        if (!map_find(&named, &item.record->rank))
+            name_rank(perfetto, *(int32_t *)map_get(&named, &item.record->rank), "");
         bandwidth_print_rank(&perfetto->bandwidth, item.record->rank);
     }
     counters_free(&item.counters);
-    keyed_free(&named);
+    map_free(&named);
 }
 
 static void print_notice(const char *text, int32_t pid, uint64_t ns)

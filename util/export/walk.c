@@ -6,6 +6,7 @@
 
 #include "reader/stream.h"
 #include "util/base/map.h"
+#include "util/output/print.h"
 #include "util/output/progress.h"
 
 enum { MOST_SIDE_LANES = 500, MOST_LEVELS = 1000 };
@@ -32,7 +33,7 @@ struct walk {
     void *context;
     struct stream *stream;
     struct flows *flows;
-    struct keyed threads;
+    struct map threads;
     struct thread_entry last;
     struct buffer endings; /* a heap */
     uint64_t events, crowded_out;
@@ -49,7 +50,7 @@ const char *lane_name(const struct lane *lane)
 static struct walked_thread *thread_of(struct walk *walk, const struct event *event)
 {
     if (!walk->last.thread || walk->last.key != event->thread) {
-        struct thread_entry *entry = keyed_get(&walk->threads, &event->thread);
+        struct thread_entry *entry = map_get(&walk->threads, &event->thread);
         if (!entry->thread)
             entry->thread = needed(calloc(1, sizeof *entry->thread));
         walk->last = *entry;
@@ -200,15 +201,15 @@ static const struct event *next_event(struct walk *walk, struct flow_ends *ends)
 
 static void forget_threads(struct walk *walk)
 {
-    for (size_t i = 0; i < keyed_count(&walk->threads); i++) {
-        struct walked_thread *thread = ((struct thread_entry *)keyed_at(&walk->threads, i))->thread;
+    for (size_t i = 0; i < map_count(&walk->threads); i++) {
+        struct walked_thread *thread = ((struct thread_entry *)map_at(&walk->threads, i))->thread;
         for (struct lane *lane; (lane = thread->lanes); free(lane)) {
             thread->lanes = lane->next;
             free(lane->slices);
         }
         free(thread);
     }
-    keyed_clear(&walk->threads);
+    map_clear(&walk->threads);
     walk->last.thread = NULL;
 }
 
@@ -252,7 +253,7 @@ void walk_trace(const struct export *export, const struct walker *walker, void *
     const struct filter *filter = export->filter;
     struct filter uncut = {
         .layers = filter->layers, .ranks = filter->ranks, .files = filter->files};
-    struct walk walk = {export, walker, context, .threads = KEYED_OF(struct thread_entry)};
+    struct walk walk = {export, walker, context, .threads = MAP_OF(struct thread_entry)};
     walk.flows = walker->wants_flows ? flows_find(export) : NULL;
     walk.stream = needed(stream_open(export->input, walk.flows ? &uncut : filter));
     for (int32_t rank = EVERY_RANK; (rank = stream_rank_after(walk.stream, rank)) != EVERY_RANK;) {
@@ -265,6 +266,6 @@ void walk_trace(const struct export *export, const struct walker *walker, void *
     say_what_is_missing(&walk);
     stream_close(walk.stream);
     flows_free(walk.flows);
-    keyed_free(&walk.threads);
+    map_free(&walk.threads);
     buffer_free(&walk.endings);
 }

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/hash.h"
 #include "reader/arguments.h"
 #include "reader/stream.h"
 #include "util/analysis/messages.h"
+#include "util/base/map.h"
 #include "util/output/json.h"
 #include "util/output/print.h"
 #include "util/output/progress.h"
@@ -23,7 +23,8 @@ struct row_label {
 };
 
 struct thread_state {
-    uint32_t id, row, overview_row;
+    uint32_t key; /* its number */
+    uint32_t row, overview_row;
     struct nesting nesting;
 };
 
@@ -37,8 +38,7 @@ struct timeline {
     uint64_t from_ns, to_ns, events;
     struct event_names kind_names; /* "FUNCTION", or "FUNCTION NAME" for an annotation */
     struct buffer kinds;
-    struct buffer threads; /* of the current rank */
-    struct index thread_index;
+    struct map threads; /* of the current rank */
 
     bool is_whole;
     struct calls calls;
@@ -70,20 +70,14 @@ static uint32_t join_row(struct buffer *rows, const struct event *event, bool is
 
 static struct thread_state *thread_of(struct timeline *timeline, const struct event *event)
 {
-    uint64_t key = hash_bytes((const char *)&event->thread, sizeof event->thread);
-    struct index_search search = index_search(&timeline->thread_index, key);
-    for (uint32_t number; (number = index_next(&search));)
-        if (((struct thread_state *)timeline->threads.data)[number - 1].id == event->thread)
-            return (struct thread_state *)timeline->threads.data + number - 1;
-    struct thread_state *thread = array_add(&timeline->threads, sizeof *thread);
+    struct thread_state *thread = map_find(&timeline->threads, &event->thread);
+    if (thread)
+        return thread;
+    thread = map_add(&timeline->threads, &event->thread);
     size_t open_rows = row_count(&timeline->overview_rows) - timeline->overview.first_open_row;
-    thread->id = event->thread;
     thread->row = timeline->is_whole ? join_row(&timeline->rows, event, true) : 0;
     thread->overview_row =
         join_row(&timeline->overview_rows, event, open_rows < timeline->rows_per_rank);
-    if (!index_insert(&timeline->thread_index, key,
-                      (uint32_t)(timeline->threads.size / sizeof *thread)))
-        needed(NULL);
     return thread;
 }
 
@@ -174,11 +168,10 @@ static void add_rank(struct timeline *timeline, struct stream *stream, int32_t r
     stream_restart(stream, rank);
     for (const struct event *event; (event = stream_next(stream));)
         add_event(timeline, event);
-    for (size_t at = 0; at < timeline->threads.size; at += sizeof(struct thread_state))
-        nesting_finish(&((struct thread_state *)(timeline->threads.data + at))->nesting,
+    for (size_t i = 0; i < map_count(&timeline->threads); i++)
+        nesting_finish(&((struct thread_state *)map_at(&timeline->threads, i))->nesting,
                        &timeline->overview);
-    timeline->threads.size = 0;
-    index_clear(&timeline->thread_index);
+    map_clear(&timeline->threads);
 }
 
 /* One rank at a time, so that memory does not grow with their number. */
@@ -274,9 +267,8 @@ static void timeline_destroy(struct timeline *timeline)
     event_names_free(&timeline->kind_names);
     event_names_free(&timeline->samples.files);
     buffer_free(&timeline->kinds);
-    buffer_free(&timeline->threads);
+    map_free(&timeline->threads);
     buffer_free(&timeline->overview_rows);
-    index_free(&timeline->thread_index);
     overview_free(&timeline->overview);
     free(timeline);
 }
@@ -287,6 +279,7 @@ bool timeline_print(struct input *input, const struct filter *filter, const stru
     struct timeline *timeline = needed(calloc(1, sizeof *timeline));
     struct stream *stream = needed(stream_open(input, filter));
     timeline->input = input;
+    timeline->threads = MAP_OF(struct thread_state);
     timeline->is_whole = true;
     timeline->to_ns =
         min_u64(figure[JOB_END] - figure[JOB_START], filter->has_end ? filter->to_ns : INT64_MAX);

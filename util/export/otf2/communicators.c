@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "reader/arguments.h"
+#include "util/output/print.h"
 
 enum { WORLD_ID = 1, MOST_RANKS = 1 << 20 };
 
@@ -21,9 +22,9 @@ struct member {
 
 static struct communicator *meet(struct communicators *all, uint64_t key)
 {
-    size_t known = keyed_count(&all->list);
-    struct communicator *communicator = keyed_get(&all->list, &key);
-    if (keyed_count(&all->list) != known)
+    size_t known = map_count(&all->list);
+    struct communicator *communicator = map_get(&all->list, &key);
+    if (map_count(&all->list) != known)
         communicator->id = (OTF2_CommRef)known;
     return communicator;
 }
@@ -33,10 +34,10 @@ static void add_member(struct communicators *all, struct communicator *communica
 {
     if (rank >= all->ranks || communicator->key == WORLD_ID)
         return;
-    size_t known = keyed_count(&all->members);
+    size_t known = map_count(&all->members);
     struct member *member =
-        keyed_get(&all->members, &(struct member_key){communicator->id, (uint32_t)rank});
-    bool is_new = keyed_count(&all->members) != known;
+        map_get(&all->members, &(struct member_key){communicator->id, (uint32_t)rank});
+    bool is_new = map_count(&all->members) != known;
     communicator->members += is_new;
     if (is_new || place < UNKNOWN_PLACE)
         member->place = (uint32_t)min_u64(place, UNKNOWN_PLACE);
@@ -84,31 +85,31 @@ static int by_place(const void *first, const void *second)
 /* Afterwards the members are in order of communicator and place. */
 static void number_members(struct communicators *all)
 {
-    struct keyed unsorted = all->members;
-    all->members = KEYED_OF(struct member);
-    if (keyed_count(&unsorted))
-        qsort(unsorted.entries.data, keyed_count(&unsorted), sizeof(struct member), by_place);
-    for (size_t i = 0, next = 0; i < keyed_count(&all->list); i++) {
-        struct communicator *communicator = keyed_at(&all->list, i);
+    struct map unsorted = all->members;
+    all->members = MAP_OF(struct member);
+    if (map_count(&unsorted))
+        qsort(unsorted.entries.data, map_count(&unsorted), sizeof(struct member), by_place);
+    for (size_t i = 0, next = 0; i < map_count(&all->list); i++) {
+        struct communicator *communicator = map_at(&all->list, i);
         communicator->is_in_order =
             communicator->key == WORLD_ID || communicator->members == communicator->size;
         for (uint32_t place = 0; place < communicator->members; place++) {
-            const struct member *member = keyed_at(&unsorted, next++);
+            const struct member *member = map_at(&unsorted, next++);
             communicator->is_in_order &= member->place == place;
-            ((struct member *)keyed_get(&all->members, &member->key))->place = place;
+            ((struct member *)map_get(&all->members, &member->key))->place = place;
         }
     }
-    keyed_free(&unsorted);
+    map_free(&unsorted);
 }
 
 void communicators_find(struct communicators *all, const struct export *export)
 {
     static const struct buffer every_rank;
     *all = (struct communicators){min_u64(export->job->figures.value[JOB_RANKS], MOST_RANKS),
-                                  KEYED_OF(struct communicator), KEYED_OF(struct member)};
+                                  MAP_OF(struct communicator), MAP_OF(struct member)};
     visit_mpi_events(export, &every_rank, note_event, all);
     number_members(all);
-    if (!keyed_count(&all->list))
+    if (!map_count(&all->list))
         all->ranks = 0;
     else if (export->job->figures.value[JOB_RANKS] > MOST_RANKS)
         complain("the communicators lack the ranks from %d on, and their messages", MOST_RANKS);
@@ -130,12 +131,12 @@ void communicators_define(const struct communicators *all, struct archive *archi
     for (uint64_t rank = 0; rank < all->ranks; rank++)
         world[rank] = rank;
     define_group(archive, 0, OTF2_GROUP_TYPE_COMM_LOCATIONS, world, all->ranks);
-    for (size_t i = 0, next = 0; i < keyed_count(&all->list); i++) {
-        const struct communicator *communicator = keyed_at(&all->list, i);
+    for (size_t i = 0, next = 0; i < map_count(&all->list); i++) {
+        const struct communicator *communicator = map_at(&all->list, i);
         bool is_world = communicator->key == WORLD_ID;
         char name[48];
         for (uint64_t place = 0; place < communicator->members; place++)
-            members[place] = ((const struct member *)keyed_at(&all->members, next++))->key.rank;
+            members[place] = ((const struct member *)map_at(&all->members, next++))->key.rank;
         define_group(archive, communicator->id + 1, OTF2_GROUP_TYPE_COMM_GROUP,
                      is_world ? world : members, is_world ? all->ranks : communicator->members);
         snprintf(name, sizeof name, "comm_id %" PRIu64, communicator->key);
@@ -149,15 +150,15 @@ void communicators_define(const struct communicators *all, struct archive *archi
 
 void communicators_free(struct communicators *all)
 {
-    keyed_free(&all->list);
-    keyed_free(&all->members);
+    map_free(&all->list);
+    map_free(&all->members);
 }
 
 const struct communicator *communicator_of(const struct communicators *all,
                                            const struct event *event)
 {
     uint64_t key;
-    return all->ranks && event_find(event, "comm_id", &key) ? keyed_find(&all->list, &key) : NULL;
+    return all->ranks && event_find(event, "comm_id", &key) ? map_find(&all->list, &key) : NULL;
 }
 
 uint32_t communicator_place(const struct communicators *all,
@@ -166,6 +167,6 @@ uint32_t communicator_place(const struct communicators *all,
     if (rank >= all->ranks || communicator->key == WORLD_ID)
         return rank < all->ranks ? (uint32_t)rank : OTF2_UNDEFINED_UINT32;
     const struct member *member =
-        keyed_find(&all->members, &(struct member_key){communicator->id, (uint32_t)rank});
+        map_find(&all->members, &(struct member_key){communicator->id, (uint32_t)rank});
     return member ? member->place : OTF2_UNDEFINED_UINT32;
 }

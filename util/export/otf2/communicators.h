@@ -7,7 +7,7 @@
 
 struct communicators {
     uint64_t ranks; /* of MPI_COMM_WORLD; 0 if the export has no communication */
-    struct keyed list, members;
+    struct map list, members;
 };
 
 struct communicator {

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 
+#include "common/text.h"
 #include "reader/arguments.h"
 
 #define ANY_DESCRIPTOR UINT64_MAX
@@ -50,17 +51,17 @@ enum file_action file_action_of(const char *function)
 
 void file_records_start(struct file_records *files, struct archive *archive)
 {
-    *files = (struct file_records){archive, .handles = KEYED_OF(struct handle)};
+    *files = (struct file_records){archive, .handles = MAP_OF(struct handle)};
 }
 
 void file_records_end_rank(struct file_records *files)
 {
-    keyed_clear(&files->handles);
+    map_clear(&files->handles);
 }
 
 void file_records_free(struct file_records *files)
 {
-    keyed_free(&files->handles);
+    map_free(&files->handles);
     event_names_free(&files->names);
 }
 
@@ -123,7 +124,7 @@ static struct handle *handle_at(struct file_records *files, struct handle_key ke
                                 uint64_t descriptor)
 {
     key.descriptor = descriptor;
-    return keyed_get(&files->handles, &key);
+    return map_get(&files->handles, &key);
 }
 
 static OTF2_IoHandleRef define_handle(struct file_records *files, struct handle_key key,
@@ -138,7 +139,7 @@ static OTF2_IoHandleRef define_handle(struct file_records *files, struct handle_
 
 static OTF2_IoHandleRef handle_of(struct file_records *files, struct handle_key key)
 {
-    struct handle *handle = keyed_find(&files->handles, &key);
+    struct handle *handle = map_find(&files->handles, &key);
     if (!handle || !handle->opens)
         handle = handle_at(files, key, PRE_CREATED);
     if (!handle->opens) {
@@ -222,7 +223,7 @@ static void open_handle(struct file_records *files, struct file_call *call, stru
 /* False if its open is not in the export. */
 static bool close_handle(struct file_records *files, struct file_call *call, struct handle_key key)
 {
-    struct handle *handle = keyed_find(&files->handles, &key);
+    struct handle *handle = map_find(&files->handles, &key);
     if (!handle || !handle->opens)
         return false;
     call->handle = handle->id;

@@ -22,7 +22,7 @@ enum file_action {
 struct file_records {
     struct archive *archive;
     struct event_names names;
-    struct keyed handles; /* of the current rank */
+    struct map handles; /* of the current rank */
     OTF2_IoHandleRef handle_count;
     OTF2_IoParadigmRef paradigms[LAYER_COUNT], paradigm_count;
     unsigned known_layers;
