@@ -160,8 +160,7 @@ bool gaps_admit(struct gaps *gaps, struct input *input, struct item *item)
 
 static int ascending(const void *a, const void *b)
 {
-    return (*(const int32_t *)a > *(const int32_t *)b) -
-           (*(const int32_t *)a < *(const int32_t *)b);
+    return ORDER_OF(*(const int32_t *)a, *(const int32_t *)b);
 }
 
 /* Returns how many there are. */

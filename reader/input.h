@@ -51,4 +51,10 @@ bool input_decode(struct input *input, struct item *item);
 
 bool item_passes(const struct item *item, const struct filter *filter);
 
+/* So far: damage in the trace shows only when that part is read. */
+static inline bool input_met_damage(const struct input *input)
+{
+    return input->has_damaged_part || input->reader->damaged;
+}
+
 #endif

@@ -108,7 +108,7 @@ struct stream *stream_open(struct input *input, const struct filter *filter)
 
 static int compare(uint64_t a, uint64_t b)
 {
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 static int by_time(const void *first, const void *second)
@@ -123,7 +123,7 @@ static int by_time(const void *first, const void *second)
 static int by_rank(const void *first, const void *second)
 {
     const struct chunk *a = first, *b = second;
-    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : by_time(a, b);
+    return a->rank != b->rank ? ORDER_OF(a->rank, b->rank) : by_time(a, b);
 }
 
 static const struct chunk *sort_chunks(struct stream *stream, unsigned order)

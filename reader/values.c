@@ -96,7 +96,8 @@ static void give_histogram(struct naming *naming, const struct row *about, struc
     }
 }
 
-void values_top(struct entries entries, struct entry *best, size_t count)
+/* Fills `best` with a top row's commonest values, and zeroes what is left of it. */
+static void find_top(struct entries entries, struct entry *best, size_t count)
 {
     memset(best, 0, count * sizeof *best);
     for (; entries.at != entries.end; entries.at++) {
@@ -152,7 +153,7 @@ static void give_shapes(struct naming *naming, struct entries entries)
 static void give_top(struct naming *naming, const char *name, struct entries entries)
 {
     struct entry best[TOP_PRINTED];
-    values_top(entries, best, TOP_PRINTED);
+    find_top(entries, best, TOP_PRINTED);
     for (unsigned place = 0; place < TOP_PRINTED; place++)
         give_count(naming, named_place(naming, name, place, name), best[place].key);
     for (unsigned place = 0; place < TOP_PRINTED; place++)

@@ -28,7 +28,4 @@ struct darshan_record;
 /* Exactly darshan-parser's rows. */
 void values_of_darshan_record(const struct value_sink *sink, const struct darshan_record *record);
 
-/* Fills `best` with a top row's commonest values, and zeroes what is left of it. */
-void values_top(struct entries entries, struct entry *best, size_t count);
-
 #endif

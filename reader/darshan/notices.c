@@ -49,7 +49,7 @@ void darshan_describe_gaps(const struct log_reader *reader, struct buffer *notic
         if (*job_fact(job, module_gaps[i].fact))
             buffer_printf(notices, "%s%c%s: %s.%c", module_gaps[i].id, '\0', module_gaps[i].text,
                           job_fact(job, module_gaps[i].fact), '\0');
-    if (job->figures.value[JOB_TRACE_TICK])
+    if (job_is_traced(job))
         add(notices, "darshan-trace",
             "Its trace has only reads and writes, without their functions' names or arguments, "
             "and with 0 for a thread that Darshan did not record");

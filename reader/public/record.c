@@ -22,7 +22,7 @@ enum iosonde_subject iosonde_record_kind(const struct iosonde_record *record)
 {
     const struct item *item = &record->log->item;
     unsigned flags = item->record->flags;
-    if (item->is_rank_totals || !(BIT(item->layer) & IO_LAYERS) || flags & RECORD_NOT_A_FILE)
+    if (item->is_rank_totals || !layer_is_io(item->layer) || flags & RECORD_NOT_A_FILE)
         return IOSONDE_RECORD_OTHER;
     if (flags & RECORD_FOLDED)
         return IOSONDE_RECORD_FOLDED;

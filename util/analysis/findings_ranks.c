@@ -168,7 +168,7 @@ static bool works_as_much(const struct survey *survey, const struct rank_notes *
 static int ascending(const void *first, const void *second)
 {
     double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 /* The slowest rank, against those that had as much to do. Noise makes some rank the slowest, so it

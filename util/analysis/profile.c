@@ -249,6 +249,22 @@ static void find_measures(const struct module *module, uint8_t rows[MEASURES])
     rows[BYTES_WRITTEN] = module->roles[ROLE_BYTES_WRITTEN];
 }
 
+static void add_item(struct profile *profile, struct survey *survey, struct item *item,
+                     const uint8_t *rows)
+{
+    if (item->layer == LAYER_COUNT && profile->is_darshans)
+        survey_add_striping(survey, item);
+    else if (item->is_rank_totals)
+        *(struct rank_cost *)array_add(&profile->layers[item->layer].ranks,
+                                       sizeof(struct rank_cost)) = rank_cost_of(item);
+    else if (item->layer == LAYER_USER)
+        regions_add(&profile->regions, item);
+    else if (item->layer == LAYER_MPI)
+        communication_add(&profile->communication, item);
+    else if (item->layer < LAYER_COUNT)
+        add_record(profile, survey, item, rows);
+}
+
 void profile_read(struct profile *profile, struct input *input, const struct filter *filter)
 {
     const struct schema *schema = input->reader->schema;
@@ -261,21 +277,9 @@ void profile_read(struct profile *profile, struct input *input, const struct fil
     for (unsigned module = 0; module < schema->module_count; module++)
         find_measures(&schema->modules[module], rows[module]);
     gaps_start(&gaps, input, filter);
-    while (input_next(input, &item)) {
-        if (!gaps_admit(&gaps, input, &item))
-            continue;
-        if (item.layer == LAYER_COUNT && profile->is_darshans)
-            survey_add_striping(survey, &item);
-        else if (item.is_rank_totals)
-            *(struct rank_cost *)array_add(&profile->layers[item.layer].ranks,
-                                           sizeof(struct rank_cost)) = rank_cost_of(&item);
-        else if (item.layer == LAYER_USER)
-            regions_add(&profile->regions, &item);
-        else if (item.layer == LAYER_MPI)
-            communication_add(&profile->communication, &item);
-        else if (item.layer < LAYER_COUNT)
-            add_record(profile, survey, &item, rows[item.record->module]);
-    }
+    while (input_next(input, &item))
+        if (gaps_admit(&gaps, input, &item))
+            add_item(profile, survey, &item, rows[item.record->module]);
     profile->is_damaged = input_problem(input, 0);
     gaps_describe(&gaps, &profile->notices);
     findings_draw(&profile->findings, survey);

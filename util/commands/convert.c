@@ -69,7 +69,7 @@ static void describe_job(struct conversion *conversion)
     }
     figure[JOB_CUT] |= cut_of(filter) | gaps_hidden_by_cut(&conversion->gaps);
     figure[JOB_EVENTS] = chunks_count_events(input, filter);
-    if (input->reader->damaged || input->has_damaged_part)
+    if (input_met_damage(input))
         figure[JOB_LOST] = max_u64(figure[JOB_LOST], 1);
 }
 
@@ -162,7 +162,7 @@ static bool can_convert(const struct conversion *conversion)
         return false;
     }
     if (cut_of(&request->filter) & CUT_ONLY_EVENTS &&
-        !conversion->input.reader->job.figures.value[JOB_TRACE_TICK]) {
+        !job_is_traced(&conversion->input.reader->job)) {
         complain("%s has no trace, and its counters cannot be cut by time or function",
                  conversion->input.path);
         return false;

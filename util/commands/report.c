@@ -88,8 +88,8 @@ static void print_source(const struct input *input, const struct filter *filter)
     text_append_shell_word(&word, input->path);
     json_open(NULL, '{');
     json_text("log", buffer_text(&word));
-    json_count("is_traced", input->reader->job.figures.value[JOB_TRACE_TICK] != 0);
-    json_count("is_damaged", input->has_damaged_part || input->reader->damaged);
+    json_count("is_traced", job_is_traced(&input->reader->job));
+    json_count("is_damaged", input_met_damage(input));
     json_count("has_whole_ranks",
                !filter->layers && !filter->files.size &&
                    !(input->reader->job.figures.value[JOB_CUT] & (CUT_BY_LAYER | CUT_BY_FILE)));
@@ -110,8 +110,7 @@ static bool build_page(struct input *input, const struct filter *filter)
     start = page_open_data("detail-data");
     print_details(input, filter, &profile);
     page_close_data(start);
-    bool is_whole =
-        !profile.job->figures.value[JOB_TRACE_TICK] || timeline_print(input, filter, &profile);
+    bool is_whole = !job_is_traced(profile.job) || timeline_print(input, filter, &profile);
     start = page_open_data("source-data");
     print_source(input, filter);
     page_close_data(start);

@@ -23,7 +23,7 @@ static uint64_t describe_log(struct input *input, struct buffer *notices)
     NOTICES_EACH (id, text, &all)
         if (!text_is_among(id, strlen(id), "|untimed|unknown-id|damaged|"))
             buffer_printf(notices, "%s%c%s%c", id, '\0', text, '\0');
-    if (input->has_damaged_part || input->reader->damaged)
+    if (input_met_damage(input))
         add_notice(notices, "damaged", "%s", "The log is damaged, so calls may be missing");
     buffer_free(&all);
     counters_free(&item.counters);

@@ -58,7 +58,7 @@ struct search {
 
 static int compare(uint64_t a, uint64_t b)
 {
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 static const struct access *at(const struct search *search, uint32_t number)

@@ -46,8 +46,7 @@ static int largest_group_first(const void *first, const void *second)
 {
     const struct file_group *a = first, *b = second;
     int order = distance_order(&a->change.distance, &b->change.distance);
-    return order ? order
-                 : (a->change.group > b->change.group) - (a->change.group < b->change.group);
+    return order ? order : ORDER_OF(a->change.group, b->change.group);
 }
 
 static void point_at_sums(struct file_group *group)

@@ -209,7 +209,7 @@ static void say_what_is_left_out(const struct exporter *exporter, const struct s
     complain(
         "Darshan's format cannot hold own times, failed calls and the other counters that only "
         "iosonde has, nor the notices of the log");
-    if (job->figures.value[JOB_TRACE_TICK])
+    if (job_is_traced(job))
         complain("DXT holds only the reads and writes of POSIX and MPI-IO, without their threads, "
                  "functions and arguments, and none of system files");
     if (exporter->has_partly_shared)
@@ -245,8 +245,8 @@ static bool has_notice(const struct export *export, const char *ids)
 /* Darshan's only way to say that totals are too low, or that events are missing. */
 static void mark_what_is_incomplete(struct darshan_file *file, const struct export *export)
 {
-    bool lacks_records =
-        export_met_damage(export) || has_notice(export, "|cut|missing-ranks|lost|still-running|");
+    bool lacks_records = input_met_damage(export->input) ||
+                         has_notice(export, "|cut|missing-ranks|lost|still-running|");
     bool lacks_events = has_notice(export, "|trace-cut|dropped-events|overwritten-events|");
     for (unsigned id = DARSHAN_POSIX; id < DARSHAN_KNOWN_MODULES; id++) {
         bool is_trace = id == DARSHAN_DXT_POSIX || id == DARSHAN_DXT_MPIIO;
@@ -272,7 +272,7 @@ static bool write_darshan(const struct export *export)
     match_modules(&exporter, reader->schema);
     add_records(&exporter);
     describe(export->job, &metadata);
-    bool has_all = !export->job->figures.value[JOB_TRACE_TICK] || add_trace(&exporter);
+    bool has_all = !job_is_traced(export->job) || add_trace(&exporter);
     mark_what_is_incomplete(&exporter.file, export);
     bool is_written =
         has_all && darshan_file_print(&exporter.file, export->job,

@@ -27,10 +27,4 @@ extern const struct export_format darshan_format, otf2_format, perfetto_format, 
 
 #define DAMAGE_NOTICE "The log is damaged, and this lacks what could not be read."
 
-/* So far: damage in the trace shows only when that part is read. */
-static inline bool export_met_damage(const struct export *export)
-{
-    return export->input->has_damaged_part || export->input->reader->damaged;
-}
-
 #endif

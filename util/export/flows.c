@@ -96,8 +96,7 @@ static void share_out_numbers(struct flows *flows, const struct job *job)
 static int by_side_and_order(const void *first, const void *second)
 {
     const struct late_end *a = first, *b = second;
-    return a->side != b->side ? (a->side > b->side) - (a->side < b->side)
-                              : (a->order > b->order) - (a->order < b->order);
+    return a->side != b->side ? ORDER_OF(a->side, b->side) : ORDER_OF(a->order, b->order);
 }
 
 static void start_numbering(struct flows *flows)

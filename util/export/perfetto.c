@@ -30,15 +30,10 @@ struct perfetto {
     int64_t phase;
 };
 
-static char *room(void)
-{
-    return needed(buffer_reserve(&printed, LONGEST_HEAD));
-}
-
 /* Leaves the object open, with room for a few numbers more. */
 static char *put_head(const char *type, const struct track *track, uint64_t ns)
 {
-    char *at = stpcpy(stpcpy(stpcpy(room(), ",\n{\"ph\":"), type), track->ids);
+    char *at = stpcpy(stpcpy(stpcpy(print_room(LONGEST_HEAD), ",\n{\"ph\":"), type), track->ids);
     return put_microseconds(stpcpy(at, ",\"ts\":"), ns);
 }
 
@@ -115,7 +110,7 @@ static void print_name(const struct slice *slice, const struct event *event)
     bool is_note =
         slice->annotation == ANNOTATION_NOTE || slice->annotation == ANNOTATION_BRACKETED_NOTE;
     const char *text = is_note ? event_text_named(event, "text") : NULL;
-    char *at = stpcpy(stpcpy(room(), ",\"cat\":\""), layers[slice->layer].name);
+    char *at = stpcpy(stpcpy(print_room(LONGEST_HEAD), ",\"cat\":\""), layers[slice->layer].name);
     at = stpcpy(at, "\",\"name\":");
     if (slice->annotation) {
         buffer_commit(&printed, at);
@@ -133,18 +128,18 @@ static void print_file(struct perfetto *perfetto, const struct event *event)
         memcpy(array_add(&perfetto->file_name, strlen(name) + 1), name, strlen(name) + 1);
         append_json_string(&perfetto->spelt_file, name);
     }
-    buffer_commit(&printed, stpcpy(room(), "\"file\":"));
+    buffer_commit(&printed, stpcpy(print_room(LONGEST_HEAD), "\"file\":"));
     buffer_append(&printed, perfetto->spelt_file.data, perfetto->spelt_file.size);
-    buffer_commit(&printed, stpcpy(room(), ","));
+    buffer_commit(&printed, stpcpy(print_room(LONGEST_HEAD), ","));
 }
 
 /* The call's own arguments are apart, since some have these names too. */
 static void print_arguments(struct perfetto *perfetto, const struct event *event)
 {
-    buffer_commit(&printed, stpcpy(room(), ",\"args\":{"));
+    buffer_commit(&printed, stpcpy(print_room(LONGEST_HEAD), ",\"args\":{"));
     if (event->file->name_size)
         print_file(perfetto, event);
-    char *at = room();
+    char *at = print_room(LONGEST_HEAD);
     if (event->offset != NO_OFFSET)
         at = stpcpy(put_unsigned(stpcpy(at, "\"offset\":"), event->offset), ",");
     if (event->movement || event->bytes)
@@ -154,11 +149,11 @@ static void print_arguments(struct perfetto *perfetto, const struct event *event
     if (event->function->parameters[0].kind != VALUE_NONE) {
         buffer_commit(&printed, stpcpy(at, "\"result\":"));
         append_value(&printed, event, 0, AS_JSON);
-        at = stpcpy(room(), ",");
+        at = stpcpy(print_room(LONGEST_HEAD), ",");
     }
     buffer_commit(&printed, stpcpy(at, "\"call\":{"));
     append_arguments(&printed, event, ",", AS_JSON);
-    buffer_commit(&printed, stpcpy(room(), "}}}"));
+    buffer_commit(&printed, stpcpy(print_room(LONGEST_HEAD), "}}}"));
 }
 
 static void print_flow(const char *type, const struct track *track, uint64_t ns, uint64_t number)
@@ -186,7 +181,8 @@ static void print_flows(const struct track *track, const struct slice *slice)
 static void print_value(const struct perfetto *perfetto, const struct event *event,
                         const char *unit)
 {
-    char *at = put_signed(stpcpy(room(), ",\n{\"ph\":\"C\",\"pid\":"), perfetto->rank);
+    char *at =
+        put_signed(stpcpy(print_room(LONGEST_HEAD), ",\n{\"ph\":\"C\",\"pid\":"), perfetto->rank);
     buffer_commit(&printed, put_microseconds(stpcpy(at, ",\"ts\":"), event->start_ns));
     print(",\"name\":\"%s\",\"args\":{\"%s\":%" PRId64 "}}", event->function->name, unit,
           annotation_value(event));
@@ -220,7 +216,7 @@ static void end_rank(void *context)
 
 static bool has_heat(struct input *input, struct item *item, const struct filter *filter)
 {
-    return item->is_rank_totals && BIT(item->layer) & IO_LAYERS && item->record->rank >= 0 &&
+    return item->is_rank_totals && layer_is_io(item->layer) && item->record->rank >= 0 &&
            item_passes(item, filter) && input_decode(input, item);
 }
 
@@ -243,7 +239,8 @@ static void print_heat(struct perfetto *perfetto, const struct export *export)
 
 static void print_notice(const char *text, int32_t pid, uint64_t ns)
 {
-    char *at = put_signed(stpcpy(room(), ",\n{\"ph\":\"i\",\"s\":\"g\",\"pid\":"), pid);
+    char *at =
+        put_signed(stpcpy(print_room(LONGEST_HEAD), ",\n{\"ph\":\"i\",\"s\":\"g\",\"pid\":"), pid);
     at = put_microseconds(stpcpy(at, ",\"ts\":"), ns);
     buffer_commit(&printed, stpcpy(at, ",\"cat\":\"notice\",\"name\":"));
     append_json_string(&printed, text);
@@ -269,7 +266,7 @@ static void print_closing(const struct perfetto *perfetto, const struct export *
     }
     NOTICES_EACH (id, text, &export->notices)
         print_notice(text, perfetto->rank, perfetto->bandwidth.origin_ns);
-    if (export_met_damage(export))
+    if (input_met_damage(export->input))
         print_notice(DAMAGE_NOTICE, perfetto->rank, perfetto->bandwidth.origin_ns);
     print("\n]}\n");
 }
@@ -279,7 +276,7 @@ static bool write_perfetto(const struct export *export)
     static const struct walker walker = {
         sizeof(struct track), sizeof(struct slice),   .wants_flows = true, .begin_rank = begin_rank,
         .end_rank = end_rank, .open_lane = open_lane, .enter = enter};
-    bool is_traced = export->job->figures.value[JOB_TRACE_TICK];
+    bool is_traced = job_is_traced(export->job);
     if (!is_traced && (export->filter->files.size || export->filter->functions.size))
         return trace_is_there(export->input);
     struct perfetto *perfetto = needed(calloc(1, sizeof *perfetto));

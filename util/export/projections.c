@@ -308,7 +308,7 @@ static void begin_rank(void *out, const struct event *first)
 static void end_rank(void *context)
 {
     struct projections *out = context;
-    if (export_met_damage(out->export))
+    if (input_met_damage(out->export->input))
         add_note(out, DAMAGE_NOTICE);
     ADD_FIELDS(out, "\n", COMPUTATION_ENDS, max_u64(out->now, out->end_ns / 1000));
     close_file(out);

@@ -73,7 +73,7 @@ bool input_merge(struct merger *merger, const char *path)
 
 bool trace_is_there(const struct input *input)
 {
-    if (input->reader->job.figures.value[JOB_TRACE_TICK])
+    if (job_is_traced(&input->reader->job))
         return true;
     complain("%s has counters but no trace: run the job with --trace or IOSONDE_TRACE=1",
              input->path);

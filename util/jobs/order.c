@@ -32,7 +32,7 @@ static double amount_of(const struct job_row *row, const struct selection *selec
 
 static int by_date(const struct job_row *a, const struct job_row *b)
 {
-    return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
+    return ORDER_OF(a->start_ns, b->start_ns);
 }
 
 static bool lacks_key(const struct job_row *row, const struct selection *selection)
@@ -51,7 +51,7 @@ static int by_key(const struct job_row *a, const struct job_row *b,
         return strcmp(job_row_text(a, text), job_row_text(b, text));
     }
     double first = amount_of(a, selection), second = amount_of(b, selection);
-    return (first < second) - (first > second);
+    return ORDER_OF(second, first);
 }
 
 static int compare(const void *first, const void *second, void *context)

@@ -16,7 +16,7 @@ struct rank_figures {
 static int ascending(const void *first, const void *second)
 {
     int32_t a = *(const int32_t *)first, b = *(const int32_t *)second;
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 static size_t rank_count(const struct rank_rows *rows)

@@ -159,7 +159,7 @@ static void describe(struct archive *archive, const struct export *export)
     buffer_append_text(&description, job_fact(export->job, "command"));
     NOTICES_EACH (id, text, &export->notices)
         buffer_printf(&description, " | %s", text);
-    if (export_met_damage(export))
+    if (input_met_damage(export->input))
         buffer_append_text(&description, " | " DAMAGE_NOTICE);
     OTF2_Archive_SetDescription(archive->files, escaped(archive, buffer_text(&description)));
     buffer_free(&description);

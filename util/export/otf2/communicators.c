@@ -79,7 +79,7 @@ static int by_place(const void *first, const void *second)
         return a->key.communicator < b->key.communicator ? -1 : 1;
     if (a->place != b->place)
         return a->place < b->place ? -1 : 1;
-    return (a->key.rank > b->key.rank) - (a->key.rank < b->key.rank);
+    return ORDER_OF(a->key.rank, b->key.rank);
 }
 
 /* Afterwards the members are in order of communicator and place. */
