@@ -28,6 +28,13 @@ bool message_read_end(const struct event *event, enum side side, uint64_t key[KE
            event_find(event, "order", &key[ORDER]);
 }
 
+bool messages_may_be_missing(const struct job *job)
+{
+    const uint64_t *figure = job->figures.value;
+    return figure[JOB_DROPPED_EVENTS] || figure[JOB_OVERWRITTEN_EVENTS] ||
+           figure[JOB_CUT] & CUT_ONLY_EVENTS;
+}
+
 static bool read_end(const struct event *event, enum side side, struct end *end)
 {
     *end = (struct end){0};
@@ -114,9 +121,7 @@ static struct run_of_ends number_run(struct end *first, const struct end *limit)
 static void pair_runs(struct messages *messages, struct run_of_ends sends,
                       struct run_of_ends receives, const struct job *job)
 {
-    const uint64_t *figure = job->figures.value;
-    if (sends.total != receives.total || figure[JOB_DROPPED_EVENTS] ||
-        figure[JOB_OVERWRITTEN_EVENTS] || figure[JOB_CUT] & CUT_ONLY_EVENTS) {
+    if (sends.total != receives.total || messages_may_be_missing(job)) {
         messages->uncertain += (uint64_t)(sends.end - sends.at);
         return;
     }

@@ -15,6 +15,9 @@ enum { COMMUNICATOR, SENDER, RECEIVER, TAG, SIDE, ORDER, KEYS, CHANNEL_KEYS = SI
 /* False if the event is no such end of a message. */
 bool message_read_end(const struct event *event, enum side side, uint64_t key[KEYS]);
 
+/* Whether the trace may lack ends of any channel. Counting would then pair the wrong ones. */
+bool messages_may_be_missing(const struct job *job);
+
 /* The numbers that the caller gave the two events. */
 struct message {
     uint32_t send, receive;

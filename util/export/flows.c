@@ -81,8 +81,7 @@ static void count_ends(void *flows, const struct event *event)
 
 static void share_out_numbers(struct flows *flows, const struct job *job)
 {
-    const uint64_t *figure = job->figures.value;
-    bool has_lost_events = figure[JOB_DROPPED_EVENTS] || figure[JOB_OVERWRITTEN_EVENTS];
+    bool has_lost_events = messages_may_be_missing(job);
     for (size_t i = 0; i < map_count(&flows->channels); i++) {
         struct channel *channel = map_at(&flows->channels, i);
         uint64_t sends = channel->sides[SENDING].count;
