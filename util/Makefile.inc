@@ -4,6 +4,7 @@ bin_iosonde_SOURCES = \
 	util/analysis/communication.c \
 	util/analysis/communication.h \
 	util/analysis/findings.c \
+	util/analysis/findings.def \
 	util/analysis/findings.h \
 	util/analysis/findings_calls.c \
 	util/analysis/findings_costs.c \
@@ -32,6 +33,7 @@ bin_iosonde_SOURCES = \
 	util/base/pair_map.h \
 	util/command.c \
 	util/command.h \
+	util/commands.def \
 	util/commands/config.c \
 	util/commands/conflicts.c \
 	util/commands/convert.c \
@@ -91,6 +93,7 @@ bin_iosonde_SOURCES = \
 	util/export/export.h \
 	util/export/flows.c \
 	util/export/flows.h \
+	util/export/formats.def \
 	util/export/perfetto.c \
 	util/export/projections.c \
 	util/export/walk.c \

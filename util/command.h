@@ -73,13 +73,9 @@ struct command {
     int (*run)(const struct request *request);
 };
 
-extern const struct command config_command, merge_command, parse_command, recover_command,
-    report_command, run_command, summary_command, trace_command;
-
-extern const struct command doctor_command, export_command, mklogdirs_command;
-extern const struct command conflicts_command, convert_command;
-
-extern const struct command diff_command, jobs_command;
+#define COMMAND(name) extern const struct command name##_command;
+#include "util/commands.def"
+#undef COMMAND
 
 /* `words` starts with the command's name. */
 bool request_parse(struct request *request, int count, char **words, struct error *error);

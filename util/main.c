@@ -3,9 +3,9 @@
 #include "util/output/print.h"
 
 static const struct command *const commands[] = {
-    &run_command,       &summary_command, &parse_command,   &trace_command,  &report_command,
-    &conflicts_command, &export_command,  &diff_command,    &jobs_command,   &config_command,
-    &merge_command,     &convert_command, &recover_command, &doctor_command, &mklogdirs_command,
+#define COMMAND(name) &name##_command,
+#include "util/commands.def"
+#undef COMMAND
 };
 
 static void print_help(void)

@@ -7,25 +7,9 @@
 #include "util/base/memory.h"
 
 static const struct rule *const rules[MOST_FINDINGS] = {
-    &collective_fallback,
-    &independent_mpiio,
-    &amplification,
-    &random_access,
-    &small_requests,
-    &misaligned,
-    &reread,
-    &stdio_bulk,
-    &many_files,
-    &metadata,
-    &frequent_sync,
-    &lock_wait,
-    &failed_calls,
-    &single_writer,
-    &imbalance,
-    &straggler,
-    &unseen_io,
-    &single_stripe,
-    &aggregator_imbalance,
+#define RULE(name) &name,
+#include "util/analysis/findings.def"
+#undef RULE
 };
 
 const char *finding_kind_id(unsigned kind)

@@ -6,7 +6,14 @@
 #include "common/buffer.h"
 #include "common/layers.h"
 
-enum { MOST_FINDINGS = 19, MOST_NAMED_FILES = 5, MOST_NAMED_RANKS = 8 };
+enum {
+#define RULE(name) KIND_OF_##name,
+#include "util/analysis/findings.def"
+#undef RULE
+    MOST_FINDINGS
+};
+
+enum { MOST_NAMED_FILES = 5, MOST_NAMED_RANKS = 8 };
 
 struct finding {
     const char *id, *title; /* "small-requests", "Small requests" */

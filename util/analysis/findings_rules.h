@@ -42,11 +42,9 @@ struct rule {
     const struct rule *variants[MOST_VARIANTS];
 };
 
-extern const struct rule small_requests, misaligned, random_access, reread, stdio_bulk,
-    independent_mpiio, collective_fallback, amplification;
-extern const struct rule metadata, many_files, frequent_sync, lock_wait, failed_calls, unseen_io;
-extern const struct rule imbalance, single_writer, straggler;
-extern const struct rule single_stripe, aggregator_imbalance;
+#define RULE(name) extern const struct rule name;
+#include "util/analysis/findings.def"
+#undef RULE
 
 #define NO_CLUE ((struct clue){0})
 

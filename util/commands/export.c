@@ -6,20 +6,16 @@
 #include "util/output/destination.h"
 #include "util/output/print.h"
 
-enum format { DARSHAN, PERFETTO, OTF2, PROJECTIONS, FORMATS };
+static const char *const names[] = {
+#define FORMAT(name) #name,
+#include "util/export/formats.def"
+#undef FORMAT
+    NULL};
 
-static const char *const names[FORMATS + 1] = {
-    [DARSHAN] = "darshan",
-    [PERFETTO] = "perfetto",
-    [OTF2] = "otf2",
-    [PROJECTIONS] = "projections",
-};
-
-static const struct export_format *const formats[FORMATS] = {
-    [DARSHAN] = &darshan_format,
-    [PERFETTO] = &perfetto_format,
-    [OTF2] = &otf2_format,
-    [PROJECTIONS] = &projections_format,
+static const struct export_format *const formats[] = {
+#define FORMAT(name) &name##_format,
+#include "util/export/formats.def"
+#undef FORMAT
 };
 
 static bool is_no_part_of(const struct input *input, const char *path)

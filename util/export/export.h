@@ -23,7 +23,9 @@ struct export_format {
     const char *why_absent; /* if this build cannot write the format */
 };
 
-extern const struct export_format darshan_format, otf2_format, perfetto_format, projections_format;
+#define FORMAT(name) extern const struct export_format name##_format;
+#include "util/export/formats.def"
+#undef FORMAT
 
 #define DAMAGE_NOTICE "The log is damaged, and this lacks what could not be read."
 

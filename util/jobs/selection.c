@@ -9,6 +9,8 @@
 #include "reader/filter.h"
 #include "util/analysis/findings.h"
 
+_Static_assert(MOST_FINDINGS <= 32, "a selection has one bit for each kind of finding");
+
 /* Each stands for a span of time: one more of its last field is the end of that. */
 static const struct {
     const char *format;
