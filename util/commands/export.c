@@ -18,24 +18,13 @@ static const struct export_format *const formats[] = {
 #undef FORMAT
 };
 
-static bool is_no_part_of(const struct input *input, const char *path)
-{
-    struct input part = *input;
-    for (size_t at = 0; at < input->parts.size; at += strlen(part.path) + 1) {
-        part.path = input->parts.data + at;
-        if (!input_is_not(&part, path))
-            return false;
-    }
-    return input_is_not(input, path);
-}
-
 static bool write_export(struct iosonde_log *log, const struct request *request)
 {
     struct input *input = &log->input;
     const struct export_format *format = formats[request->format];
     const char *path = request->output;
     struct export export = {.input = input, .filter = &request->filter, .job = &input->reader->job};
-    if ((format->needs_trace && !trace_is_there(input)) || !is_no_part_of(input, path))
+    if ((format->needs_trace && !trace_is_there(input)) || !input_is_not(input, path))
         return false;
     if (format->main_file)
         export.directory = destination_open_directory(path, format->main_file(export.job));

@@ -1,6 +1,7 @@
 /* iosonde report: the job summary and the timeline, as one HTML file. */
 #include "common/output/place.h"
 #include "util/command.h"
+#include "util/output/destination.h"
 #include "util/output/json.h"
 #include "util/output/print.h"
 #include "util/output/progress.h"
@@ -136,11 +137,11 @@ static const char *default_path(const char *log)
 static bool write_report(struct input *input, const struct request *request)
 {
     const char *path = request->output ? request->output : default_path(input->path);
-    bool is_to_file = strcmp(path, "-") != 0;
-    if (is_to_file && !(input_is_not(input, path) && print_to(path)))
+    if (!input_is_not(input, path) || !destination_open_file(path))
         return false;
     bool is_whole = build_page(input, &request->filter);
-    print_flush();
+    if (!destination_finish())
+        return false;
     if (!is_whole)
         complain("the trace is too large to embed, so the timeline is a summary; --from, --to and "
                  "--rank give a part of it in full");

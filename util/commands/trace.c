@@ -1,6 +1,7 @@
 /* iosonde trace: every traced call, in time order. */
 #include "reader/public/objects.h"
 #include "util/command.h"
+#include "util/output/destination.h"
 #include "util/output/print.h"
 #include "util/trace/formats.h"
 
@@ -21,12 +22,11 @@ static bool print_trace(struct iosonde_log *log, const struct request *request)
         return false;
     if (request->output && !input_is_not(input, request->output))
         return false;
-    if (request->output && !output.directory && !print_to(request->output))
+    if (request->output && !output.directory && !destination_open_file(request->output))
         return false;
     trace_say_what_is_missing(log);
     output.stream = needed(stream_open(input, &request->filter));
-    bool is_printed = printers[request->format](&output);
-    print_flush();
+    bool is_printed = printers[request->format](&output) && destination_finish();
     stream_close(output.stream);
     return is_printed;
 }

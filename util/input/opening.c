@@ -53,13 +53,22 @@ int log_close(struct iosonde_log *log)
     return status;
 }
 
-bool input_is_not(const struct input *input, const char *path)
+static bool is_not(const char *part, const char *path)
 {
     struct stat a, b;
-    if (stat(input->path, &a) || stat(path, &b) || a.st_dev != b.st_dev || a.st_ino != b.st_ino)
+    if (stat(part, &a) || stat(path, &b) || a.st_dev != b.st_dev || a.st_ino != b.st_ino)
         return true;
     complain("%s is the log itself", path);
     return false;
+}
+
+bool input_is_not(const struct input *input, const char *path)
+{
+    const struct buffer *parts = &input->parts;
+    for (size_t at = 0; at < parts->size; at += strlen(parts->data + at) + 1)
+        if (!is_not(parts->data + at, path))
+            return false;
+    return is_not(input->path, path);
 }
 
 bool input_merge(struct merger *merger, const char *path)

@@ -13,7 +13,7 @@ struct iosonde_log *log_open(const char *path);
 int input_close(struct input *input);
 int log_close(struct iosonde_log *log);
 
-/* For a path that is about to be written. If it is the log, this has said so. */
+/* For a path that is about to be written. If it is the log or a piece, this has said so. */
 bool input_is_not(const struct input *input, const char *path);
 
 /* Adds the log and its pieces. False if any was unreadable, after saying why. */

@@ -61,6 +61,11 @@ static void discard_and_die(int number)
     raise(number);
 }
 
+void destination_make_private(void)
+{
+    umask(~DIRECTORY_MODE & 0777);
+}
+
 static void start(const char *path)
 {
     static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
@@ -70,7 +75,7 @@ static void start(const char *path)
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (signal(endings[i], discard_and_die) == SIG_IGN)
             signal(endings[i], SIG_IGN);
-    umask(~DIRECTORY_MODE & 0777);
+    destination_make_private();
 }
 
 static bool name_draft(const char *directory, size_t size, const char *separator)

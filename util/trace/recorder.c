@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "reader/arguments.h"
+#include "util/output/destination.h"
 #include "util/output/encode.h"
 #include "util/output/print.h"
 #include "util/trace/formats.h"
@@ -54,6 +55,7 @@ bool trace_print_recorder(const struct trace_output *output)
 {
     char path[PATH_MAX + MAX_NUMBER_SIZE];
     snprintf(path, sizeof path, "%s/_text", output->directory ? output->directory : "");
+    destination_make_private();
     if (output->directory && !(make_directory(output->directory) && make_directory(path)))
         return false;
     for (int32_t rank = -1; (rank = stream_rank_after(output->stream, rank)) != EVERY_RANK;) {
