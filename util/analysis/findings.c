@@ -305,12 +305,7 @@ void findings_draw(struct findings *findings, struct survey *survey)
 
 bool findings_could_draw(const struct profile *profile, unsigned kind)
 {
-    static const struct rule *const only_ours[] = {&amplification, &frequent_sync, &lock_wait,
-                                                   &failed_calls, &unseen_io};
-    for (size_t i = 0; profile->is_darshans && i < COUNT_OF(only_ours); i++)
-        if (rules[kind] == only_ours[i])
-            return false;
-    return profile->is_darshans || rules[kind] != &single_stripe;
+    return rules[kind]->needs != (profile->is_darshans ? NEEDS_OUR_LOG : NEEDS_DARSHANS_LOG);
 }
 
 void findings_free(struct findings *findings)

@@ -161,6 +161,7 @@ const struct rule frequent_sync = {
     "Frequent syncs",
     "{calls} {layer} syncs or flushes took {time}, one for every {size} written.",
     .of_record = weigh_frequent_sync,
+    .needs = NEEDS_OUR_LOG,
     .least_calls = 8,
     .advice = {
         [LAYER_POSIX] = "Call fsync once, when a checkpoint or the file is complete.",
@@ -182,8 +183,11 @@ static struct clue weigh_lock_wait(const struct usage *usage)
 }
 
 const struct rule lock_wait = {
-    "lock-wait", "Waiting for file locks", "{calls} calls that take or release a lock took {time}.",
+    "lock-wait",
+    "Waiting for file locks",
+    "{calls} calls that take or release a lock took {time}.",
     .of_record = weigh_lock_wait,
+    .needs = NEEDS_OUR_LOG,
     .advice = {
         [LAYER_POSIX] = "Give each process its own range or file, so that it needs no lock. Or "
                         "lock only the bytes that change, and only while writing them.",
@@ -209,6 +213,7 @@ const struct rule failed_calls = {
     "Failed calls",
     "{calls} {layer} calls failed, and took {time}{error}.",
     .of_record = weigh_failed_calls,
+    .needs = NEEDS_OUR_LOG,
     .least_calls = 8,
     .advice = {
         [LAYER_POSIX] = "Check the error before trying again. Shorten search paths, remember what "
@@ -240,6 +245,7 @@ const struct rule unseen_io = {
     "I/O that could not be measured",
     "{unseen}. No call shows what moved, so this time is a rough bound and is in no table.",
     .of_record = weigh_unseen_io,
+    .needs = NEEDS_OUR_LOG,
     .is_unmeasured = true,
     .advice = {
         [LAYER_POSIX] = "To measure it, run once with read and write in place of mmap or io_uring. "

@@ -36,6 +36,7 @@ struct rule {
     double least_files;
     bool is_unmeasured; /* its time is outside the calls that were timed */
     bool adds_layers;   /* its evidence is of all layers together, not of the chief one */
+    enum { NEEDS_ANY_LOG, NEEDS_OUR_LOG, NEEDS_DARSHANS_LOG } needs; /* for what it looks at */
     /* By the layer that the application calls. POSIX's serves the layers that have none. */
     const char *advice[LAYER_COUNT];
     /* Other evidence and advice, for when one of them has most of the stake. */

@@ -23,10 +23,12 @@ static struct clue weigh_single_stripe(const struct usage *usage, enum direction
 }
 
 const struct rule single_stripe = {
-    "single-stripe", "A shared file on a single stripe",
+    "single-stripe",
+    "A shared file on a single stripe",
     "The job {moved} {bytes} in {time} where the Lustre stripe count is 1, so that one storage "
     "target serves all the ranks that share a file.",
     .of_transfers = weigh_single_stripe,
+    .needs = NEEDS_DARSHANS_LOG,
     .advice = {
         [LAYER_POSIX] = "Stripe the directory before the file is created, as with lfs setstripe "
                         "-c 16, or set the MPI-IO hint striping_factor. MPI-IO then also uses more "

@@ -293,6 +293,7 @@ const struct rule amplification = {
     "More bytes moved than asked for",
     "The program asked for {of_bytes}, and the libraries moved {bytes}: {factor} times as much.",
     .of_record = weigh_amplification,
+    .needs = NEEDS_OUR_LOG,
     .adds_layers = true,
     .advice = {
         [LAYER_POSIX] = "Data sieving moves the gaps between the pieces too. Use collective calls, "
