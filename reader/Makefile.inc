@@ -51,7 +51,7 @@ reader_libreader_a_SOURCES = \
 	reader/filter.h \
 	reader/gaps.c \
 	reader/gaps.h \
-	reader/heap.h \
+	reader/base/heap.h \
 	reader/heat.c \
 	reader/heat.h \
 	reader/input.c \

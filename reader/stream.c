@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reader/base/heap.h"
 #include "reader/darshan/darshan.h"
 #include "reader/event_filter.h"
-#include "reader/heap.h"
 
 enum { MANY_RUNS = 256 };
 

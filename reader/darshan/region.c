@@ -2,7 +2,7 @@
 
 #include "common/log/codec.h"
 #include "common/sys.h"
-#include "reader/heap.h"
+#include "reader/base/heap.h"
 
 enum { STEP = 32 << 10, MOST_UNCHECKED = 4 << 20, ZLIB_OR_GZIP = 15 + 32, BZIP2_STREAM_END = 4 };
 
