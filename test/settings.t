@@ -143,6 +143,13 @@ test_expect_success 'what config prints is a settings file, for this shell or fo
     values IOSONDE_CONFIG=same.conf | test_cmp expected -
 '
 
+test_expect_success "a run with a past run's settings leaves that run's log alone" '
+    IOSONDE_LOG_FILE=past.iosonde IOSONDE_MEMORY=1M iosonde run -- true && cp past.iosonde past.copy &&
+    iosonde config past.iosonde >same.conf && grep "^# LOG_FILE = past.iosonde " same.conf &&
+    IOSONDE_CONFIG=same.conf IOSONDE_LOG_DIR=again iosonde run -- true && cmp past.copy past.iosonde &&
+    iosonde config again/*.iosonde | grep "^MEMORY = 1M "
+'
+
 test_expect_success 'LOG_DIR is made, and one that cannot be is replaced by the working directory' '
     IOSONDE_LOG_DIR=logs iosonde run -- true &&
     iosonde summary logs/*-true-*.iosonde &&

@@ -13,6 +13,16 @@ static void print_lines(const char *text)
     }
 }
 
+/* A run with these settings must not replace the log that they came from. */
+static void print_past_settings(const char *text)
+{
+    static const char named_log[] = "LOG_FILE = ", no_name[] = "\"\"";
+    _Static_assert(SET_LOG_FILE == 0, "its line is the first");
+    if (text_starts_with(text, named_log) && !text_starts_with(text + strlen(named_log), no_name))
+        print("# ");
+    print_lines(text);
+}
+
 static int show_settings(const struct request *request)
 {
     struct input input;
@@ -22,7 +32,7 @@ static int show_settings(const struct request *request)
     }
     if (!input_open(&input, request->operands[0]))
         return STATUS_FAILED;
-    print_lines(job_fact(&input.reader->job, "settings"));
+    print_past_settings(job_fact(&input.reader->job, "settings"));
     while (log_reader_next_chunk(input.reader))
         log_reader_fetch(input.reader);
     return input_close(&input);
