@@ -16,7 +16,10 @@ dist_man1_MANS += doc/man/iosonde-summary.1
 dist_man1_MANS += doc/man/iosonde-trace.1
 dist_man3_MANS = doc/man/iosonde-log.3
 
-EXTRA_DIST += doc/report.png doc/examples $(wildcard $(srcdir)/doc/*.md)
+# It keeps the tree's layout, so that its links and the man pages' names for it hold.
+MANUAL = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/doc/*.md $(srcdir)/doc/examples/[a-z]*))
+nobase_doc_DATA = README.md LICENSE doc/report.png $(MANUAL)
+EXTRA_DIST += doc/report.png $(MANUAL)
 
 # The page's tables are generated; what comes before their marker is written by hand.
 CLEANFILES += counters.md

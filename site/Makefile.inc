@@ -50,9 +50,11 @@ EXTRA_DIST += $(SITE_TEMPLATES)
 
 # Only those that are ours alone, and only if they are empty.
 uninstall-hook:
-	-for directory in '$(profiledir)' '$(pkgdatadir)' '$(modulefiledir)' '$(linkdir)' '$(annotationdir)'; do \
+	-for directory in '$(profiledir)' '$(pkgdatadir)' '$(modulefiledir)' '$(linkdir)' '$(annotationdir)' \
+		'$(docdir)/doc/examples' '$(docdir)/doc' '$(docdir)'; do \
 		rmdir "$(DESTDIR)$$directory" 2>/dev/null; done; true
 
 EXTRA_DIST += site/installcheck
 installcheck-local:
+	test -f '$(docdir)/README.md' && test -f '$(docdir)/doc/findings.md'
 	PATH='$(bindir)':$$PATH $(srcdir)/site/installcheck '$(pkgdatadir)' '$(abs_builddir)/config.h' $(CC)
