@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Completion for iosonde. Its help is the one list of commands, options and formats.
+# Completion for iosonde. Its help is the one list of commands, options and their values.
 
 _iosonde_words() {
     local command=${COMP_WORDS[1]}
@@ -7,8 +7,12 @@ _iosonde_words() {
         "$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
     elif [[ $2 == -* ]]; then
         "$1" "$command" --help | sed -n '/^Options:/,/^$/s/^ *\(-., \)\?\(--[a-z-]*\).*/\2/p'
-    elif [ "$3" = --format ] || [ "$3" = --to ]; then
-        "$1" "$command" --help | sed -n "s/^ *$3 FORMAT *//p" | sed 's/[;(].*//; s/,\| or / /g'
+    elif [ "$3" = --sort ]; then
+        "$1" "$command" --help | sed -n '/^The keys of --sort/,/^$/p' |
+            sed 's/.* are //; s/ ([^)]*)//g; s/ or, largest first//; s/[,.]\| and / /g'
+    elif [[ $3 =~ ^--(format|to|compress|semantics)$ ]]; then
+        "$1" "$command" --help | sed -n "s/^ *$3 \(FORMAT\|CODEC\|MODEL\) *//p" |
+            sed 's/.*: //; s/ ([^)]*)//; s/,\| or / /g'
     fi
 }
 

@@ -88,10 +88,15 @@ test_expect_success MODULES,MANPATH "the module hides none of the system's manua
         module load iosonde && manpath -q" | tr : "\n" >places && grep -x /usr/share/man places
 '
 
-test_expect_success 'bash completes commands, options and formats' '
+test_expect_success 'bash completes commands, options and their values' '
     test "$(completes doc)" = doctor &&
     test "$(completes run --tr)" = --trace &&
-    test "$(completes parse --format "")" = "text csv json"
+    test "$(completes parse --format "")" = "text csv json" &&
+    test "$(completes export --to p)" = "perfetto projections" &&
+    test "$(completes convert --compress "")" = "zlib bzip2" &&
+    test "$(completes conflicts --semantics "")" = "commit session none" &&
+    test "$(completes jobs --sort "")" = \
+        "date user program ranks run-time io-time io-share read written finding"
 '
 
 test_expect_success 'configure refuses an alignment that is no power of two' '

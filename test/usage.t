@@ -47,6 +47,10 @@ for name in "${COMMANDS[@]}"; do
     '
 done
 
+test_expect_success 'a usage line has the options that must be given' '
+    iosonde export --help | grep -Fx "Usage: iosonde export --to FORMAT -o PATH [OPTION...] LOG"
+'
+
 test_expect_success GROFF 'the man pages format without a warning' '
     for file in "$SOURCE"/doc/man/*.[13]; do groff -man -ww -z "$file" || return 1; done 2>warnings &&
     test_cmp /dev/null warnings

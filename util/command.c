@@ -226,9 +226,10 @@ static void print_option(const struct command *command, enum option_id id)
 
 void command_print_help(const struct command *command)
 {
-    print("Usage: iosonde %s %s%s%s\n\n%s\n\nOptions:\n", command->name,
-          command->options ? "[OPTION...] " : "", command->runs_operands ? "-- " : "",
-          command->operands, command->details);
+    print("Usage: iosonde %s%s%s%s%s%s\n\n%s\n\nOptions:\n", command->name,
+          command->converts ? " --to FORMAT -o PATH" : "", command->options ? " [OPTION...]" : "",
+          command->runs_operands ? " --" : "", *command->operands ? " " : "", command->operands,
+          command->details);
     if (command->converts)
         print("      --to FORMAT         %s\n", format_names(command));
     for (enum option_id id = 0; id < OPTION_COUNT; id++)

@@ -183,7 +183,7 @@ const struct setting setting_table[SETTING_COUNT] = {
     [SET_CYCLE_COUNTER] = {"CYCLE_COUNTER", setting_parse_flag, false, "1",
                            "0: time calls by clock_gettime, which is slower."},
     [SET_QUIET] = {"QUIET", setting_parse_flag, false, "0",
-                   "1: print nothing, unless no log could be written."},
+                   "1: print nothing, unless the log could not be written where it should."},
     [SET_VERBOSE] = {"VERBOSE", setting_parse_flag, false, "0",
                      "1: each process says what it does."},
 };
