@@ -35,6 +35,11 @@ test_expect_success UNSANITIZED 'the smallest stack, on which it also spills and
     expect_counters alone small POSIX_WRITES=10000
 '
 
+test_expect_success UNSANITIZED "so it does on a signal handler's few KiB" '
+    LD_PRELOAD=$LIBRARY IOSONDE_NON_MPI=1 IOSONDE_TRACE=1 IOSONDE_LOG_FILE=alone ./harm tiny &&
+    expect_counters alone tiny POSIX_WRITES=30000
+'
+
 test_expect_success 'closing every descriptor, and using the numbers again' 'knows harm closes'
 
 test_expect_success "a vfork child's dup2, close and _exit leave the parent alone" 'knows harm vforks'

@@ -104,8 +104,12 @@ static size_t deflate_columns(const char *data, const size_t *ends, size_t count
 {
     struct bit_writer writer = {.at = mempcpy(out, "\x78\x01", 2)};
     size_t start = 0, size = ends[count - 1];
+    workspace->size = 0;
+    void *scratch = buffer_reserve(workspace, max_u64(HUFFMAN_SCRATCH_SIZE, DEFLATE_WORKSPACE));
+    if (!scratch)
+        return 0;
     for (size_t column = 0; column + 1 < count; start = ends[column++])
-        huffman_put_block(&writer, data + start, ends[column] - start);
+        huffman_put_block(&writer, data + start, ends[column] - start, scratch);
     char *at = huffman_finish(&writer);
     size_t last_size = zlib_compress(data + start, size - start, at, huffman_room(size - start),
                                      -ZLIB_WINDOW_BITS, workspace);

@@ -14,6 +14,24 @@ struct code {
     uint16_t bits, size;
 };
 
+struct node {
+    uint32_t weight;
+    uint16_t symbol, parent; /* once the tree stands, `parent` becomes the depth */
+};
+
+struct token {
+    uint16_t symbol, extra, extra_size;
+};
+
+struct scratch {
+    uint32_t counts[SYMBOLS];
+    struct code codes[SYMBOLS + 1]; /* the last is that of the one distance */
+    struct node nodes[2 * SYMBOLS];
+    struct token tokens[SYMBOLS + 1];
+};
+
+_Static_assert(sizeof(struct scratch) <= HUFFMAN_SCRATCH_SIZE, "the caller gives that much");
+
 ALWAYS_INLINE void add_bits(struct bit_writer *out, uint64_t bits, unsigned count)
 {
     out->bits |= bits << out->count;
@@ -35,11 +53,6 @@ ALWAYS_INLINE void put_bits(struct bit_writer *out, uint64_t bits, unsigned coun
 }
 
 /* ---- Making a code */
-
-struct node {
-    uint32_t weight;
-    uint16_t symbol, parent; /* once the tree stands, `parent` becomes the depth */
-};
 
 /* A radix sort: the weights of a column's bytes come in no order that a branch could learn. */
 static void sort_by_weight(struct node *nodes, struct node *spare, unsigned count, uint32_t largest)
@@ -101,9 +114,8 @@ static void assign_bits(struct code *codes, unsigned symbols)
 
 /* At least two symbols must occur. `codes` starts zeroed. */
 static void make_code(struct code *codes, const uint32_t *counts, unsigned symbols,
-                      unsigned longest)
+                      unsigned longest, struct node *nodes)
 {
-    struct node nodes[2 * SYMBOLS];
     unsigned leaves = 0;
     uint32_t all_bits = 0;
     for (unsigned symbol = 0; symbol < symbols; symbol++) {
@@ -121,10 +133,6 @@ static void make_code(struct code *codes, const uint32_t *counts, unsigned symbo
 }
 
 /* ---- Describing it */
-
-struct token {
-    uint16_t symbol, extra, extra_size;
-};
 
 /* Takes one code's size, or a run of unused codes. */
 static struct token take_sizes(const struct code *codes, unsigned *at, unsigned count)
@@ -145,20 +153,19 @@ ALWAYS_INLINE void put_token(struct bit_writer *out, const struct code *codes, s
     put_bits(out, token.extra, token.extra_size);
 }
 
-/* `codes` ends with that of the one distance. */
-static void put_header(struct bit_writer *out, const struct code *codes)
+static void put_header(struct bit_writer *out, struct scratch *scratch)
 {
     static const uint8_t order[] = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
                                     11, 4,  12, 3, 13, 2, 14, 1, 15};
-    struct token tokens[SYMBOLS + 1];
+    struct token *tokens = scratch->tokens;
     struct code size_codes[LENGTH_SYMBOLS] = {0};
     uint32_t counts[LENGTH_SYMBOLS] = {0};
     unsigned count = 0;
     for (unsigned at = 0; at < SYMBOLS + 1; count++) {
-        tokens[count] = take_sizes(codes, &at, SYMBOLS + 1);
+        tokens[count] = take_sizes(scratch->codes, &at, SYMBOLS + 1);
         counts[tokens[count].symbol]++;
     }
-    make_code(size_codes, counts, LENGTH_SYMBOLS, LONGEST_LENGTH_CODE);
+    make_code(size_codes, counts, LENGTH_SYMBOLS, LONGEST_LENGTH_CODE, scratch->nodes);
     put_bits(out, CODED_BLOCK, BLOCK_TYPE_BITS);
     put_bits(out, SYMBOLS - FIRST_LENGTH, 5);
     put_bits(out, 0, 5); /* distances, less one */
@@ -254,7 +261,7 @@ static void put_stored(struct bit_writer *out, const char *data, size_t size)
     out->at = mempcpy(out->at, data, size);
 }
 
-void huffman_put_block(struct bit_writer *out, const char *data, size_t size)
+void huffman_put_block(struct bit_writer *out, const char *data, size_t size, void *memory)
 {
     if (size < SHORTEST_CODED) {
         if (size)
@@ -262,12 +269,12 @@ void huffman_put_block(struct bit_writer *out, const char *data, size_t size)
         return;
     }
     const uint8_t *bytes = (const uint8_t *)data;
-    uint32_t counts[SYMBOLS] = {[END_OF_BLOCK] = 1};
-    struct code codes[SYMBOLS + 1] = {[SYMBOLS].size = 1};
-    count_symbols(counts, bytes, bytes + size);
-    make_code(codes, counts, SYMBOLS, LONGEST_CODE);
-    put_header(out, codes);
-    put_symbols(out, codes, bytes, bytes + size);
+    struct scratch *scratch = memset(memory, 0, offsetof(struct scratch, nodes));
+    scratch->counts[END_OF_BLOCK] = scratch->codes[SYMBOLS].size = 1;
+    count_symbols(scratch->counts, bytes, bytes + size);
+    make_code(scratch->codes, scratch->counts, SYMBOLS, LONGEST_CODE, scratch->nodes);
+    put_header(out, scratch);
+    put_symbols(out, scratch->codes, bytes, bytes + size);
 }
 
 char *huffman_finish(struct bit_writer *out)

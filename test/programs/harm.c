@@ -4,8 +4,10 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <ucontext.h>
 
 #include "oracle.h"
 
@@ -187,6 +189,26 @@ static void small_stack(void)
     pthread_join(start(work_and_exit, PTHREAD_STACK_MIN), NULL);
 }
 
+static void work_and_end(void)
+{
+    fd = create("tiny");
+    for (int i = 0; i < 30000; i++)
+        put(fd, 1);
+    _exit(0);
+}
+
+/* About what the kernel leaves to a handler of a stack of SIGSTKSZ. */
+static void tiny_stack(void)
+{
+    enum { GUARD = 1 << 16, SIZE = 6 << 10 };
+    static ucontext_t context;
+    char *guard = mmap(NULL, GUARD + SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(!mprotect(guard + GUARD, SIZE, PROT_READ | PROT_WRITE) && !getcontext(&context));
+    context.uc_stack = (stack_t){.ss_sp = guard + GUARD, .ss_size = SIZE};
+    makecontext(&context, work_and_end, 0);
+    CHECK(!setcontext(&context));
+}
+
 static void closes_everything(void)
 {
     put_in("first", 1);
@@ -255,7 +277,7 @@ int main(int count, char **words)
         {"closes", closes_everything}, {"hangs", hangs},
         {"jumps-once", jumps_once},    {"jumps-cheaply", jumps_cheaply},
         {"forks", forks_in_handler},   {"other-stack", other_stack},
-        {"waits", waits_and_dies},
+        {"waits", waits_and_dies},     {"tiny", tiny_stack},
     };
     (void)count;
     return run_scenario(scenarios, COUNT_OF(scenarios), words);
