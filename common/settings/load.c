@@ -94,8 +94,10 @@ static void assign_lines(const struct source *source, enum setting_id id, const 
     const char *at = buffer_text(&file);
     if (text_starts_with(at, BYTE_ORDER_MARK))
         at += strlen(BYTE_ORDER_MARK);
-    for (; *(at += strspn(at, "\r\n")); at += strcspn(at, "\r\n"))
-        buffer_printf(&list, "%.*s,", (int)strcspn(at, "#\r\n"), at);
+    for (; *(at += strspn(at, "\r\n")); at += strcspn(at, "\r\n")) {
+        buffer_append(&list, at, strcspn(at, "#\r\n"));
+        buffer_append_text(&list, ",");
+    }
     if (result)
         warn(source, "ignoring %s '%.60s', which is no list, nor a file to read: %s",
              setting_table[id].name, path, strerrordesc_np(-result));
