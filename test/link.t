@@ -88,6 +88,13 @@ test_expect_success STATIC_MPICH,HDF5,UNSANITIZED 'so is HDF5, shared or static,
     expect_counters variable.iosonde "format:*v" H5D_READS=1 H5D_OPENS=2
 '
 
+test_expect_success OPENMPI,UNSANITIZED 'a static runtime, which sees no fence, does not wait for a preloaded one' '
+    compile_mpi openmpi job && mv job.openmpi plain &&
+    OMPI_CC="$WITH --static-libraries gcc" compile_mpi openmpi job &&
+    IOSONDE_LOG_FILE=mixed.iosonde launch openmpi 1 ./plain : -n 1 ./job.openmpi &&
+    expect_counters mixed.iosonde "*/all" POSIX_BYTES_WRITTEN=3000
+'
+
 test_expect_success OPENMPI,PNETCDF,UNSANITIZED 'PnetCDF is caught, shared or static' '
     OMPI_CC="$WITH gcc" catches PNETCDF_VAR mpicc.openmpi -lpnetcdf &&
     OMPI_CC="$WITH --static-libraries gcc" catches PNETCDF_VAR mpicc.openmpi -l:libpnetcdf.a &&

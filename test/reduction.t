@@ -181,7 +181,17 @@ for mpi in mpich openmpi; do
         has_all_of_two_ranks &&
         test "$(ranks_of HEATMAP_RANK_WRITE_BYTES heatmap:POSIX)" = "0=1110 1=2100"
     '
+
+    test_expect_success "${mpi^^}_SESSIONS" "$mpi: one that calls MPI_Init after that is reduced" '
+        job 2 ./job session then-world && has_all_of_two_ranks
+    '
 done
+
+test_expect_success OPENMPI "a spawned job leaves what is in its parent's log" '
+    job 1 ./job && mv $LOG earlier &&
+    timeout 120 mpiexec.openmpi -n 1 -x LD_PRELOAD="$LIBRARY" -x IOSONDE_LOG_FILE=$LOG ./job spawn &&
+    expect_counters $LOG "*/all" POSIX_BYTES_WRITTEN=3000
+'
 
 test_expect_success OPENMPI 'on one node, ranks find each other without a fence' '
     job 2 $WITHOUT_FENCE ./job listen && has_all_of_two_ranks &&

@@ -25,6 +25,12 @@ static bool has_log_from_ancestor(void)
     return output.is_exported && output.session.root_pid != process->pid;
 }
 
+/* A spawned job has its parent's LOG_FILE, where an earlier one may have written its part. */
+static enum earlier_log fate_of_earlier_log(void)
+{
+    return launcher_says_spawned() ? EARLIER_LOG_STAYS : EARLIER_LOG_GOES;
+}
+
 /* A process that was the root of its own session has a path already, but no longer collects. */
 static void choose_log(enum earlier_log earlier)
 {
@@ -36,18 +42,23 @@ static void choose_log(enum earlier_log earlier)
     output.writer_pid = process->pid;
 }
 
+static void prepare_roll(void)
+{
+    is_willing = mpi_library_load() && setting_number(SET_REDUCE);
+    roll_await_fence(is_willing);
+}
+
 void mpi_job_before_init(void)
 {
     process_start();
     if (stage != NOT_STARTED)
         return;
     stage = STARTING;
-    is_willing = mpi_library_load() && setting_number(SET_REDUCE);
+    prepare_roll();
     if (is_willing)
-        marks_sign();
-    roll_await_fence(is_willing);
+        roll_sign_by_mark();
     /* Now, so that no rank removes what a faster one has written. */
-    if (process->is_active && !output.session.id)
+    if (process->is_active && !output.session.id && fate_of_earlier_log() == EARLIER_LOG_GOES)
         place_remove_earlier_log(&settings);
     thread_set_starting_mpi(true);
 }
@@ -103,7 +114,7 @@ static const struct plan *agree_on_plan(int rank, int ranks)
     if (!roll_is_signed())
         return &plan;
     if (roll_gather(rank, ranks)) {
-        choose_log(EARLIER_LOG_GOES);
+        choose_log(fate_of_earlier_log());
         plan = (struct plan){true, ranks > 1 && setting_number(SET_TRACE), output.session};
     }
     roll_spread(&plan, sizeof plan);
@@ -327,11 +338,14 @@ void mpi_job_before_session_init(void)
     static bool has_session;
     int saved_errno = errno;
     process_start();
-    if (stage == NOT_STARTED && process->is_active &&
-        !__atomic_test_and_set(&has_session, __ATOMIC_RELAXED)) {
-        mpi_library_load();
-        choose_log(EARLIER_LOG_GOES);
-        start_without_world();
+    if (stage == NOT_STARTED && !__atomic_test_and_set(&has_session, __ATOMIC_RELAXED)) {
+        prepare_roll();
+        if (process->is_active) {
+            choose_log(fate_of_earlier_log());
+            start_without_world();
+        }
+    } else if (stage == NOT_STARTED) {
+        roll_await_fence(is_willing);
     }
     thread_set_starting_mpi(true);
     errno = saved_errno;
@@ -339,6 +353,8 @@ void mpi_job_before_session_init(void)
 
 void mpi_job_after_session_init(void)
 {
+    if (stage != STARTING)
+        roll_await_fence(false);
     thread_set_starting_mpi(stage == STARTING);
 }
 

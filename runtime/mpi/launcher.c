@@ -43,6 +43,11 @@ bool launcher_has_one_node(int ranks)
            LAUNCHER_SAYS(0, "MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE") == (uint64_t)ranks;
 }
 
+bool launcher_says_spawned(void)
+{
+    return LAUNCHER_SAYS(0, "PMI_SPAWNED") || secure_getenv("OMPI_PARENT_PORT");
+}
+
 uint64_t launcher_job_key(void)
 {
     static const char *const names[] = {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports",

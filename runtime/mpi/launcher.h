@@ -14,6 +14,9 @@ int launcher_rank(void);
 int launcher_ranks(void);
 bool launcher_has_one_node(int ranks);
 
+/* Whether MPI_Comm_spawn has started this job. */
+bool launcher_says_spawned(void);
+
 /* The same for all ranks of a job on this node, and for no other job there. 0 if it is unknown. */
 uint64_t launcher_job_key(void);
 

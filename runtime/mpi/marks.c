@@ -35,7 +35,7 @@ static bool make_mark(int rank, const char *verdict)
     return !SYS(SYS_symlinkat, mark, AT_FDCWD, path);
 }
 
-static bool has_signed(int rank)
+bool marks_has_signed(int rank)
 {
     char mark[MAX_MARK_SIZE] = "";
     if (make_mark(rank, " absent"))
@@ -44,15 +44,14 @@ static bool has_signed(int rank)
     return place_is_ours(path, S_IFLNK) && strstr(mark, SIGNED);
 }
 
-void marks_sign(void)
+bool marks_sign(void)
 {
     int ranks = launcher_ranks();
     uint64_t job = ranks > 1 && launcher_has_one_node(ranks) ? launcher_job_key() : 0;
     spool_name_prefix(prefix, job);
-    if (job && make_mark(launcher_rank(), SIGNED)) {
+    if (job && make_mark(launcher_rank(), SIGNED))
         own_rank = launcher_rank();
-        roll_note_signed(has_signed);
-    }
+    return own_rank >= 0;
 }
 
 void marks_remove_own(void)

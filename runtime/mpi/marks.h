@@ -3,10 +3,14 @@
 #ifndef IOSONDE_MPI_MARKS_H
 #define IOSONDE_MPI_MARKS_H
 
-/* Before MPI_Init. */
-void marks_sign(void);
+#include "common/base.h"
 
-/* After the roll call. */
+/* Before MPI_Init. False if this rank is too late, or marks cannot serve the job. */
+bool marks_sign(void);
+
+bool marks_has_signed(int rank);
+
+/* After the roll call, or once it goes another way. */
 void marks_remove_own(void);
 
 /* After MPI_Finalize, when no rank can still be about to sign. */

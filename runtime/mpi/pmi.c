@@ -68,15 +68,23 @@ static bool learn_store(void)
     return name;
 }
 
+static bool sign(void)
+{
+    char key[ROLL_KEY_SIZE];
+    int rank = (int)LAUNCHER_SAYS(NO_RANK, "PMI_RANK", "PMI_ID");
+    return rank != NO_RANK && learn_store() &&
+           ask("cmd=put kvsname=%s key=%s value=yes\n", store, roll_key(key, rank)) &&
+           was_granted();
+}
+
 void pmi_sign_if_fence(int fd, const void *data, size_t size)
 {
     static const char fence[] = "cmd=barrier_in\n";
-    char key[ROLL_KEY_SIZE];
+    static bool is_signed; /* a key may be put only once */
     if (size != strlen(fence) || memcmp(data, fence, size) != 0 || !roll_take_fence())
         return;
-    int rank = (int)LAUNCHER_SAYS(NO_RANK, "PMI_RANK", "PMI_ID");
     launcher_fd = fd;
-    if (rank != NO_RANK && learn_store() &&
-        ask("cmd=put kvsname=%s key=%s value=yes\n", store, roll_key(key, rank)) && was_granted())
+    is_signed = is_signed || sign();
+    if (is_signed)
         roll_note_signed(has_signed);
 }

@@ -4,6 +4,7 @@
 
 #include "common/log/builtin.h"
 #include "runtime/mpi/library.h"
+#include "runtime/mpi/marks.h"
 #include "runtime/mpi/tree.h"
 
 /* Each message is the first from its sender, so no tag of the program's could be confused with it.
@@ -12,13 +13,23 @@ enum { TAG = 32767 };
 
 bool roll_awaits_fence;
 
+static bool has_met_fence;
 static bool (*is_on_roll)(int rank);
 static int parent = -1, children[ROLL_MAX_NEIGHBOURS], child_count; /* those that have signed */
 
+void roll_sign_by_mark(void)
+{
+    if (!has_met_fence && marks_sign())
+        is_on_roll = marks_has_signed;
+}
+
+/* A rank whose library cannot see the fence goes on by the marks, and must find none of ours. */
 bool roll_take_fence(void)
 {
     if (!__atomic_exchange_n(&roll_awaits_fence, false, __ATOMIC_RELAXED))
         return false;
+    has_met_fence = true;
+    marks_remove_own();
     is_on_roll = NULL;
     return true;
 }

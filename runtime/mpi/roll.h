@@ -14,10 +14,14 @@ enum { ROLL_KEY_SIZE = 64, ROLL_MAX_NEIGHBOURS = 32 };
 
 extern bool roll_awaits_fence;
 
+/* Around each call in which MPI may start. If a session comes first, MPI_Init may have no fence. */
 static inline void roll_await_fence(bool awaits)
 {
     __atomic_store_n(&roll_awaits_fence, awaits, __ATOMIC_RELAXED);
 }
+
+/* Before MPI_Init, in case no fence will be seen. */
+void roll_sign_by_mark(void);
 
 /* Whether this fence is the one to sign before. All ranks meet it, so no other way counts then. */
 bool roll_take_fence(void);

@@ -98,6 +98,15 @@ static int flush_in_finalize(MPI_Comm comm, int key, void *value, void *state)
     return MPI_SUCCESS;
 }
 
+/* Before that, the log gets what an earlier spawned job would have left. */
+static void spawn(void)
+{
+    MPI_Comm child;
+    REQUIRE(!rename("earlier", "job.iosonde"));
+    MUST(MPI_Comm_spawn(words[0], MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &child,
+                        MPI_ERRCODES_IGNORE));
+}
+
 static void run_in_world(void)
 {
     int key;
@@ -107,6 +116,8 @@ static void run_in_world(void)
         expect_only_own_messages();
     if (wants("mpiio"))
         write_together("together");
+    if (wants("spawn"))
+        spawn();
     if (wants("window"))
         share_memory();
     if (wants("during")) {
@@ -136,7 +147,12 @@ static void run_in_session(void)
     MUST(MPI_Comm_create_from_group(group, "job", MPI_INFO_NULL, MPI_ERRORS_RETURN, &comm));
     MUST(MPI_Comm_rank(comm, &rank));
     MUST(MPI_Comm_size(comm, &ranks));
-    write_files();
+    if (wants("then-world")) {
+        usleep(rank ? 100000 : 0); /* no fence holds the others back */
+        run_in_world();
+    } else {
+        write_files();
+    }
     MUST(MPI_Comm_free(&comm));
     MUST(MPI_Group_free(&group));
     MUST(MPI_Session_finalize(&session));
