@@ -142,6 +142,11 @@ test_expect_success PYTHON3 'damage in DXT shows only where the trace is read' '
     grep "damaged in its module DXT_MPIIO" err
 '
 
+test_expect_success PYTHON3,BZIP2 'DXT in bzip2 is not unpacked into memory, since it can be any size' '
+    write trace packed 3.10 "<" bzip2 >expected && events packed | cmp - expected &&
+    TMPDIR=$PWD/absent test_expect_code 1 iosonde trace packed 2>err && grep TMPDIR err
+'
+
 test_expect_success PYTHON3 'a cut or changed log fails, and gives no wrong row' '
     rows new >whole && size=$(wc -c <new) &&
     for at in $(seq 1330 97 $((size - 1))); do

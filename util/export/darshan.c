@@ -257,7 +257,7 @@ static void mark_what_is_incomplete(struct darshan_file *file, const struct expo
             file->header.partial |= UINT64_C(1) << id;
     }
     if (file->header.partial)
-        complain("The export is marked as incomplete: darshan-parser needs --show-incomplete");
+        complain("The export is marked as incomplete: Darshan's parsers need --show-incomplete");
 }
 
 static bool write_darshan(const struct export *export)
