@@ -4,9 +4,8 @@ test_description='Darshan logs are read, and written'
 . "$(dirname "$0")/lib.sh"
 
 # Public logs with darshan-parser's reading of each: NAME.darshan, NAME.rows.gz, NAME.events.gz.
-for LOGS in "${PUBLIC_DARSHAN_LOGS:-}" "$SOURCE"/../{,../}shared/darshan-logs; do
-    [ ! -d "$LOGS" ] || { test_set_prereq PUBLIC_LOGS && break; }
-done
+LOGS=${PUBLIC_DARSHAN_LOGS:-}
+test -d "$LOGS" && test_set_prereq PUBLIC_LOGS
 grep -q 'define BZIP2_LIBRARY' "$BUILD/config.h" 2>/dev/null && test_set_prereq BZIP2
 
 write() {
