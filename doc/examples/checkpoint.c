@@ -1,17 +1,18 @@
 /* A simulation's usual I/O: every rank reads one input file, all write a shared checkpoint with
- * MPI-IO, and each keeps a history file in writes that are far too small.
+ * MPI-IO, and each keeps a history file in writes that are far too small. The argument is how many.
  *
  *     mpicc checkpoint.c -o checkpoint
- *     iosonde run -o demo.iosonde -- mpiexec -n 4 ./checkpoint
+ *     iosonde run -o demo.iosonde -- mpiexec -n 4 ./checkpoint 100000
  *     iosonde summary demo.iosonde
  */
 #include <fcntl.h>
 #include <mpi.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-enum { CELLS = 1 << 17, STEPS = 4, SAMPLES = 2000 };
+enum { CELLS = 1 << 17, STEPS = 4, DEFAULT_SAMPLES = 2000 };
 
 static double field[CELLS];
 
@@ -49,13 +50,13 @@ static void write_checkpoint(int rank, int ranks)
     MPI_File_close(&file);
 }
 
-static void write_history(int rank)
+static void write_history(int rank, long samples)
 {
     char name[32];
     snprintf(name, sizeof name, "history.%d", rank);
     int fd = open(name, O_WRONLY | O_CREAT | O_TRUNC, 0644);
-    for (int i = 0; i < SAMPLES; i++)
-        require(write(fd, &field[i], sizeof field[i]) == sizeof field[i], name);
+    for (long i = 0; i < samples; i++)
+        require(write(fd, &field[i % CELLS], sizeof *field) == sizeof *field, name);
     close(fd);
 }
 
@@ -70,7 +71,7 @@ int main(int argc, char **argv)
     MPI_Barrier(MPI_COMM_WORLD);
     read_input();
     write_checkpoint(rank, ranks);
-    write_history(rank);
+    write_history(rank, argc > 1 ? strtol(argv[1], NULL, 10) : DEFAULT_SAMPLES);
     MPI_Finalize();
     return 0;
 }
