@@ -83,7 +83,8 @@ test_expect_success "Recorder's text" '
 	read 0 0 ( $HERE/data %p 16 )
 	open 0 0 ( $HERE/absent 524288 )
 	END
-    test_cmp expected found
+    test_cmp expected found &&
+    iosonde trace --format recorder -o - log.iosonde | test_cmp out/_text/0.txt - && test ! -e ./-
 '
 
 test_expect_success "DXT's text" '

@@ -15,9 +15,10 @@ static bool (*const printers[])(const struct trace_output *) = {
 static bool print_trace(struct iosonde_log *log, const struct request *request)
 {
     struct input *input = &log->input;
+    bool names_directory =
+        request->format == RECORDER && request->output && strcmp(request->output, "-") != 0;
     struct trace_output output = {NULL, &input->reader->job,
-                                  request->format == RECORDER ? request->output : NULL,
-                                  input->reader};
+                                  names_directory ? request->output : NULL, input->reader};
     if (!trace_is_there(input))
         return false;
     if (request->output && !input_is_not(input, request->output))
