@@ -165,7 +165,9 @@ test_expect_success PYTHON3 'a later format is refused' '
 test_expect_success PYTHON3 'the other readers take one' '
     iosonde report -o page.html narrow && grep -q single-stripe page.html &&
     iosonde diff narrow wide | grep single-stripe &&
-    iosonde jobs --format csv narrow | grep aggregator-imbalance
+    iosonde jobs --format csv narrow | grep aggregator-imbalance &&
+    iosonde config narrow | grep -x "# This log records no settings." &&
+    test_expect_code 1 iosonde trace narrow 2>errors && grep "no trace: Darshan records" errors
 '
 
 # Heat maps get Darshan's ids.

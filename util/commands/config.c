@@ -18,6 +18,8 @@ static void print_past_settings(const char *text)
 {
     static const char named_log[] = "LOG_FILE = ", no_name[] = "\"\"";
     _Static_assert(SET_LOG_FILE == 0, "its line is the first");
+    if (!*text)
+        print("# This log records no settings.\n");
     if (text_starts_with(text, named_log) && !text_starts_with(text + strlen(named_log), no_name))
         print("# ");
     print_lines(text);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "reader/darshan/darshan.h"
 #include "reader/public/objects.h"
 #include "util/output/print.h"
 
@@ -84,8 +85,10 @@ bool trace_is_there(const struct input *input)
 {
     if (job_is_traced(&input->reader->job))
         return true;
-    complain("%s has counters but no trace: run the job with --trace or IOSONDE_TRACE=1",
-             input->path);
+    complain("%s has counters but no trace: %s", input->path,
+             job_is_darshans(&input->reader->job)
+                 ? "Darshan records one only under DXT_ENABLE_IO_TRACE"
+                 : "run the job with --trace or IOSONDE_TRACE=1");
     return false;
 }
 
