@@ -73,6 +73,9 @@ static const struct {
                            "for seconds a call, so findings take them for pipes"},
     [GAP_DARSHAN_NEGATIVE] = {"darshan-negative", DARSHAN_NEGATIVE_ROW, 0,
                               "Darshan recorded negative times or bytes, which totals leave out"},
+    [GAP_DARSHAN_UNSPLIT] = {"darshan-unsplit", DARSHAN_UNSPLIT_ROW, 0,
+                             "Darshan does not split PnetCDF's waits into reads and writes, so "
+                             "their time is only in the layer's total"},
 };
 
 static const struct {

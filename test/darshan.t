@@ -70,6 +70,11 @@ test_expect_success PYTHON3 'texts among the counters are quoted in JSON and CSV
     iosonde parse --format csv new | grep ",LUSTRE_COMP1_FLAGS,\"stale,init\","
 '
 
+test_expect_success PYTHON3 'the time of PnetCDF waits is in the total alone, and that is said' '
+    holds new "\"darshan-unsplit\" in [notice[\"id\"] for notice in notices]" &&
+    holds old "\"darshan-unsplit\" not in [notice[\"id\"] for notice in notices]"
+'
+
 test_expect_success PYTHON3 'unknown modules are skipped, and partial ones are said' '
     write gaps gaps && iosonde summary gaps | tr -s "\n " " " >out &&
     grep "skipped: APMPI, number 40\." out && grep "their version: STDIO\." out &&

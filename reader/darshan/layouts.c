@@ -194,6 +194,7 @@ static const struct {
         SUM_OF("F_IO_TIME", "duration", "F_META_TIME")},
     [DARSHAN_H5D] = {"H5D", "H5D", "hdf5", 2, hdf5_dataset, CALL_TIMES},
     [DARSHAN_PNETCDF_FILE] = {"PNETCDF_FILE", "PNETCDF_FILE", "pnetcdf", 3, pnetcdf_file, META_TIME
+        SUM_OF(DARSHAN_UNSPLIT_ROW, "duration", "F_WAIT_TIME")
         SUM_OF("F_IO_TIME", "duration", "F_META_TIME F_WAIT_TIME")},
     [DARSHAN_PNETCDF_VAR] = {"PNETCDF_VAR", "PNETCDF_VAR", "pnetcdf", 1, pnetcdf_variable, CALL_TIMES
         SUM_OF("READS", "count", "INDEP_READS COLL_READS NB_READS")

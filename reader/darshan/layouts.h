@@ -8,9 +8,10 @@
 
 enum { MOST_DARSHAN_WORDS = 144, DARSHAN_TOP = 4 };
 
-/* Hidden rows. They count the records that may be pipes, and the times and bytes below 0. */
-#define DARSHAN_WAITS_ROW "LONG_WAITS"
-#define DARSHAN_NEGATIVE_ROW "NEGATIVE_SUMS"
+/* Hidden rows, for notices. */
+#define DARSHAN_WAITS_ROW "LONG_WAITS"       /* records that may be pipes */
+#define DARSHAN_NEGATIVE_ROW "NEGATIVE_SUMS" /* times and bytes below 0 */
+#define DARSHAN_UNSPLIT_ROW "F_UNSPLIT_TIME" /* that of reads and writes together */
 
 enum word_kind {
     WORD_COUNT,
