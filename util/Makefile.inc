@@ -161,4 +161,4 @@ bin_iosonde_SOURCES = \
 	util/trace/recorder.c
 
 include util/export/otf2/Makefile.inc
-include util/report/page/Makefile.inc
+include util/report/Makefile.inc
