@@ -41,6 +41,20 @@ test_expect_success 'it refuses the log itself, a path that it cannot write, and
     test_expect_code 2 iosonde report --from 2 --to 1 serial.iosonde
 '
 
+test_expect_success 'a page or a printed trace is as private as the log, whole, and never a piece' '
+    mkdir copy.pieces && cp serial.iosonde copy.pieces/1.iosonde &&
+    for command in report trace; do
+        (umask 0 && iosonde $command -o made serial.iosonde) &&
+        test "$(stat -c %a made)" = "$(stat -c %a serial.iosonde)" && cp made whole &&
+        (ulimit -f 8 && test_expect_code 1 iosonde $command -o made serial.iosonde) &&
+        cmp whole made && rm made &&
+        test_expect_code 1 iosonde $command -o copy.pieces/1.iosonde copy &&
+        cmp serial.iosonde copy.pieces/1.iosonde || return 1
+    done &&
+    (umask 0 && iosonde trace --format recorder -o made serial.iosonde) &&
+    test "$(stat -c %a made/_text/0.txt)" = "$(stat -c %a serial.iosonde)"
+'
+
 test_expect_success 'a damaged log gives a page, and status 1' '
     head -c -200 serial.iosonde >damaged.iosonde &&
     test_expect_code 1 iosonde report damaged.iosonde && grep "</html>" damaged.html

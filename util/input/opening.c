@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "common/output/place.h"
 #include "reader/darshan/darshan.h"
 #include "reader/public/objects.h"
 #include "util/output/print.h"
@@ -54,22 +55,31 @@ int log_close(struct iosonde_log *log)
     return status;
 }
 
-static bool is_not(const char *part, const char *path)
+struct overwritten {
+    struct stat file;
+    bool is_found;
+};
+
+static void look_for(const char *path, const char *name, void *context)
 {
-    struct stat a, b;
-    if (stat(part, &a) || stat(path, &b) || a.st_dev != b.st_dev || a.st_ino != b.st_ino)
-        return true;
-    complain("%s is the log itself", path);
-    return false;
+    struct overwritten *target = context;
+    struct stat file;
+    (void)name;
+    target->is_found |= !stat(path, &file) && file.st_dev == target->file.st_dev &&
+                        file.st_ino == target->file.st_ino;
 }
 
 bool input_is_not(const struct input *input, const char *path)
 {
-    const struct buffer *parts = &input->parts;
-    for (size_t at = 0; at < parts->size; at += strlen(parts->data + at) + 1)
-        if (!is_not(parts->data + at, path))
-            return false;
-    return is_not(input->path, path);
+    char pieces[PATH_MAX];
+    struct overwritten target = {0};
+    if (stat(path, &target.file))
+        return true;
+    look_for(input->path, NULL, &target);
+    sys_list(place_beside(pieces, input->path, PIECES_SUFFIX), look_for, &target);
+    if (target.is_found)
+        complain("%s is the log itself", path);
+    return !target.is_found;
 }
 
 bool input_merge(struct merger *merger, const char *path)
