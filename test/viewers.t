@@ -233,6 +233,12 @@ test_expect_success MPI,PYTHON3 'a part of the time has the messages that are wh
     test "$(cat perfetto.messages)" -gt 0 && messages_are "$(cat perfetto.messages)"
 '
 
+test_expect_success MPI,PYTHON3 'a log that was cut by time has no arrows, and says so' '
+    iosonde convert --from "$(start_of exchange.iosonde $((events / 2)))" -o late.iosonde exchange.iosonde &&
+    iosonde export --to perfetto -o late.json late.iosonde 2>errors &&
+    grep "have no arrow" errors && grep -q MPI_ late.json && ! grep "\"ph\":\"[sf]\"" late.json
+'
+
 test_expect_success MPI,PYTHON3 'each kind of communication' '
     compile_mpi "$mpi" comm && record_mpi known.iosonde 4 "./comm.$mpi" known &&
     all_agree known.iosonde
