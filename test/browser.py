@@ -1,6 +1,5 @@
 """Drives a headless Chromium through its DevTools pipe, which needs no port and no package."""
 
-import base64
 import fcntl
 import json
 import os
@@ -164,7 +163,3 @@ class Browser:
     def type(self, selector, text):
         self.on(selector, "(it.focus(), it.select())")
         self.call("Input.insertText", text=text)
-
-    def screenshot(self, path):
-        self.settle()
-        Path(path).write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
