@@ -21,6 +21,7 @@ common_libcommon_a_SOURCES = \
 	common/log/huffman.h \
 	common/log/job.c \
 	common/log/job.h \
+	common/log/job_describe.c \
 	common/log/reader.c \
 	common/log/reader.h \
 	common/log/record.c \
@@ -38,6 +39,7 @@ common_libcommon_a_SOURCES = \
 	common/log/writer.h \
 	common/output/collect.c \
 	common/output/collect.h \
+	common/output/draft.c \
 	common/output/merger.c \
 	common/output/merger.h \
 	common/output/parts.c \
@@ -46,6 +48,7 @@ common_libcommon_a_SOURCES = \
 	common/output/place.h \
 	common/output/session.c \
 	common/output/session.h \
+	common/settings/describe.c \
 	common/settings/load.c \
 	common/settings/settings.h \
 	common/settings/table.c \
