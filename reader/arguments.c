@@ -219,6 +219,13 @@ void append_arguments(struct buffer *out, const struct event *event, const char 
         append_all(out, event, separator, AS_RECORDER);
 }
 
+/* ENOENT, say. NULL for success and for a layer whose errors are not errno. */
+static const char *event_error_name(const struct event *event)
+{
+    return event->error && event->function->layer <= LAYER_STDIO ? strerrorname_np(event->error)
+                                                                 : NULL;
+}
+
 void append_call(struct buffer *out, const struct event *event)
 {
     const char *error = event_error_name(event);
@@ -230,12 +237,6 @@ void append_call(struct buffer *out, const struct event *event)
         buffer_printf(out, " %s", error);
     else if (event->error)
         buffer_printf(out, " (error %d)", event->error);
-}
-
-const char *event_error_name(const struct event *event)
-{
-    return event->error && event->function->layer <= LAYER_STDIO ? strerrorname_np(event->error)
-                                                                 : NULL;
 }
 
 const char *event_call_name(const struct event *event)

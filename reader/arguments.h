@@ -65,7 +65,4 @@ void append_arguments(struct buffer *out, const struct event *event, const char 
  */
 void append_call(struct buffer *out, const struct event *event);
 
-/* ENOENT, say. NULL for success and for a layer whose errors are not errno. */
-const char *event_error_name(const struct event *event);
-
 #endif

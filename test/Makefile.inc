@@ -77,6 +77,5 @@ clean-local:
 
 EXTRA_DIST += test/on-rank
 EXTRA_DIST += test/fuzz test/heap.h test/heap_buffer.h test/scale test/simulate.c
-EXTRA_DIST += test/serial.sh test/answers.awk
 EXTRA_DIST += test/serial.sh test/same_work.sh test/answers.awk
 EXTRA_DIST += test/archive.sh
