@@ -96,6 +96,15 @@ for mpi in "${MPIS[@]}"; do
     '
 done
 
+test_expect_success MPICH "the reduction does not make MPICH's MPI_Finalize hang over TCP" '
+    for trace in 0 1 0 1 0 1; do
+        rm -rf shared/logs/* &&
+        UCX_TLS=tcp,self UCX_NET_DEVICES=lo MPIR_CVAR_NOLOCAL=1 timeout 60 ip netns exec $NET \
+            mpiexec.mpich -n 5 $WITH_IOSONDE IOSONDE_TRACE=$trace ./job.mpich &&
+        expect_counters shared/logs/log all POSIX_BYTES_WRITTEN=15000 || return 1
+    done
+'
+
 test_expect_success 'where the launcher cannot tell who has it, only REDUCE=always reduces' '
     across openmpi -n 2 $WITH_IOSONDE $WITHOUT_FENCE IOSONDE_QUIET=0 ./job.openmpi 2>errors &&
     grep "the launcher cannot tell" errors && test -d shared/logs/log.pieces &&

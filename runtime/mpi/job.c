@@ -4,6 +4,7 @@
 #include "runtime/mpi/clocks.h"
 #include "runtime/mpi/launcher.h"
 #include "runtime/mpi/marks.h"
+#include "runtime/mpi/pmi.h"
 #include "runtime/mpi/reduce.h"
 #include "runtime/mpi/roll.h"
 #include "runtime/output.h"
@@ -12,7 +13,7 @@
 #include "runtime/trace_control.h"
 
 static enum { NOT_STARTED, STARTING, RUNNING, REDUCED, FINISHED } stage;
-static bool is_willing, is_reducing;
+static bool is_willing, is_reducing, parts_at_fence;
 static mpi_handle own_comm;
 
 /* Static, so that a rank without memory still takes part in the reduction. */
@@ -102,7 +103,7 @@ static void adopt_session(const struct session *first)
 
 /* What rank 0 decides for the job. */
 struct plan {
-    bool reduces, aligns_clocks;
+    bool reduces, aligns_clocks, parts_at_fence;
     struct session session;
 };
 
@@ -115,7 +116,8 @@ static const struct plan *agree_on_plan(int rank, int ranks)
         return &plan;
     if (roll_gather(rank, ranks)) {
         choose_log(fate_of_earlier_log());
-        plan = (struct plan){true, ranks > 1 && setting_number(SET_TRACE), output.session};
+        plan = (struct plan){true, ranks > 1 && setting_number(SET_TRACE),
+                             ranks > 1 && pmi_parting_is_needed(), output.session};
     }
     roll_spread(&plan, sizeof plan);
     return &plan;
@@ -229,6 +231,8 @@ static void reduce_job(struct merger *merger)
     output.writer_pid = 0;
     log_writer_free(&writer);
     reduction_free(&reduction);
+    if (parts_at_fence)
+        pmi_part(own_comm, reduction.transport.rank, reduction.transport.ranks);
     mpi.Comm_free(&own_comm);
 }
 
@@ -291,6 +295,7 @@ static void start_with_world(void)
     mpi.Comm_size(world, &ranks);
     const struct plan *plan = agree_on_plan(rank, ranks);
     is_reducing = plan->reduces;
+    parts_at_fence = plan->parts_at_fence;
     if (is_reducing) {
         mpi.Comm_dup(world, &own_comm);
         mpi.Comm_set_errhandler(own_comm, mpi.constants[MPI_RETURN_ERRORS]);

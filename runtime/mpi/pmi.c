@@ -1,16 +1,22 @@
 #include "runtime/mpi/pmi.h"
 
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/socket.h>
+#include <time.h>
 
 #include "common/sys.h"
 #include "common/text.h"
 #include "runtime/mpi/launcher.h"
+#include "runtime/next.h"
 
-enum { MAX_LINE = 1024, MAX_STORE_NAME = 256, NO_RANK = -1 };
+#define FENCE "cmd=barrier_in\n"
+
+enum { MAX_LINE = 1024, MAX_STORE_NAME = 256, NO_RANK = -1, POLL_NS = 1000000 };
 
 static int launcher_fd;
+static bool is_signed;
 static char store[MAX_STORE_NAME + 1], line[MAX_LINE];
 
 static bool send_line(size_t size)
@@ -79,12 +85,51 @@ static bool sign(void)
 
 void pmi_sign_if_fence(int fd, const void *data, size_t size)
 {
-    static const char fence[] = "cmd=barrier_in\n";
-    static bool is_signed; /* a key may be put only once */
-    if (size != strlen(fence) || memcmp(data, fence, size) != 0 || !roll_take_fence())
+    if (size != strlen(FENCE) || memcmp(data, FENCE, size) != 0 || !roll_take_fence())
         return;
     launcher_fd = fd;
-    is_signed = is_signed || sign();
+    is_signed = is_signed || sign(); /* a key may be put only once */
     if (is_signed)
         roll_note_signed(has_signed);
+}
+
+bool pmi_parting_is_needed(void)
+{
+    return is_signed && next_look_up("ucp_worker_progress");
+}
+
+static bool has_answer(void)
+{
+    struct pollfd launcher = {launcher_fd, POLLIN, 0};
+    long ready = SYS(SYS_ppoll, &launcher, 1, &(struct timespec){.tv_nsec = POLL_NS}, NULL, 0);
+    return ready && ready != -EINTR;
+}
+
+/* Nor does a rank wait for a peer that it has only heard from. MPI's collectives leave such pairs
+ * at distances that are powers of two. */
+static void greet_both_ways(mpi_handle comm, int rank, int ranks)
+{
+    struct mpi_status status;
+    mpi_handle byte = mpi.constants[MPI_BYTE_TYPE];
+    char out = 0, in;
+    for (int64_t distance = 1; distance < ranks; distance *= 2) {
+        int above = (int)((rank + distance) % ranks),
+            below = (int)((rank - distance + ranks) % ranks);
+        mpi.Sendrecv(&out, 1, byte, above, 0, &in, 1, byte, below, 0, comm, &status);
+        mpi.Sendrecv(&out, 1, byte, below, 0, &in, 1, byte, above, 0, comm, &status);
+    }
+}
+
+/* At the first fence MPI still runs, since a peer may lack the end of our last message. */
+void pmi_part(mpi_handle comm, int rank, int ranks)
+{
+    struct mpi_status status;
+    int has_come;
+    greet_both_ways(comm, rank, ranks);
+    if (!send_line((size_t)(stpcpy(line, FENCE) - line)))
+        return;
+    while (!has_answer())
+        mpi.Iprobe(0, 0, comm, &has_come, &status);
+    if (receive_line())
+        ask(FENCE);
 }

@@ -2,6 +2,7 @@
 #ifndef IOSONDE_MPI_PMI_H
 #define IOSONDE_MPI_PMI_H
 
+#include "runtime/mpi/library.h"
 #include "runtime/mpi/roll.h"
 
 void pmi_sign_if_fence(int fd, const void *data, size_t size);
@@ -14,5 +15,11 @@ ALWAYS_INLINE bool pmi_overhear(int fd, const void *data, size_t size)
         pmi_sign_if_fence(fd, data, size);
     return false;
 }
+
+/* Over UCX's TCP, MPICH 4.0's MPI_Finalize closes its connections and then answers nobody. A rank
+ * that is still receiving lets a faster one get that far, and then waits for ever. So after our
+ * last message, all ranks part at the launcher's fence, where MPI stands still. */
+bool pmi_parting_is_needed(void);
+void pmi_part(mpi_handle comm, int rank, int ranks);
 
 #endif
