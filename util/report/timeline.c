@@ -70,10 +70,10 @@ static uint32_t join_row(struct buffer *rows, const struct event *event, bool is
 
 static struct thread_state *thread_of(struct timeline *timeline, const struct event *event)
 {
-    struct thread_state *thread = map_find(&timeline->threads, &event->thread);
-    if (thread)
-        return thread;
-    thread = map_add(&timeline->threads, &event->thread);
+    uint32_t number = map_number(&timeline->threads, &event->thread, sizeof event->thread);
+    if (number)
+        return map_at(&timeline->threads, number - 1);
+    struct thread_state *thread = map_add(&timeline->threads, &event->thread);
     size_t open_rows = row_count(&timeline->overview_rows) - timeline->overview.first_open_row;
     thread->row = timeline->is_whole ? join_row(&timeline->rows, event, true) : 0;
     thread->overview_row =
