@@ -239,6 +239,12 @@ test_expect_success MPICH 'so is one of an MPI job' '
     is_read_back parallel && grep -q X_MPIIO expected && grep "cannot hold these modules: MPI" said
 '
 
+test_expect_success MPICH 'an export names the program, and not its launcher' '
+    iosonde run -o launched -- mpiexec.mpich -n 2 ./mpiio.mpich styles >/dev/null &&
+    iosonde export --to darshan -o launched.darshan launched &&
+    iosonde parse launched.darshan | grep "^# command: *./mpiio.mpich styles$"
+'
+
 test_expect_success PUBLIC_LOGS 'public logs give their rows and events, also after an export' '
     for log in "$LOGS"/*.darshan; do
         zcat "${log%.darshan}.rows.gz" >expected && rows "$log" | cmp - expected &&

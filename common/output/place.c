@@ -53,7 +53,7 @@ static void append_absolute(struct buffer *out, const char *path)
     while (text_starts_with(path, "./"))
         path += 2;
     buffer_append_text(out, strcmp(path, ".") ? path : "");
-    while (out->size && out->data[out->size - 1] == '/')
+    while (out->data && out->size && out->data[out->size - 1] == '/')
         out->size--;
 }
 

@@ -6,7 +6,7 @@ enum { ROUNDS = 100000 };
 
 static bool survives(uint64_t value)
 {
-    char bytes[VARINT_MAX_SIZE];
+    char bytes[VARINT_MAX_SIZE] = {0};
     size_t size = (size_t)(varint_put(bytes, value) - bytes);
     struct cursor whole = cursor_over(bytes, size), cut = cursor_over(bytes, size - 1);
     varint_get(&cut);

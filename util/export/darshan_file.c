@@ -5,6 +5,7 @@
 
 #include "common/hash.h"
 #include "common/sys.h"
+#include "util/launch/launch.h"
 #include "util/output/print.h"
 
 enum { PIECE_SIZE = 1 << 20, ZLIB_LEVEL = 2, LEAST_COMMAND = 512 };
@@ -164,7 +165,7 @@ static void pack_job(struct darshan_file *file, const struct job *job, const cha
     add_job_words(file, job, &plain);
     memcpy(array_add(&plain, DARSHAN_METADATA_SIZE), metadata,
            strnlen(metadata, DARSHAN_METADATA_SIZE - 1));
-    add_command_and_mounts(file, stored_text(file, job_fact(job, "command")), &plain);
+    add_command_and_mounts(file, stored_text(file, launch_command_of(job)), &plain);
     pack(&file->packed, &plain);
     buffer_free(&plain);
 }

@@ -78,3 +78,17 @@ const char *launch_program_of(const struct job *job)
     *(char *)mempcpy(word, command + is_quoted, size) = '\0';
     return *program ? program : launch_program_name(word);
 }
+
+const char *launch_command_of(const struct job *job)
+{
+    const char *command = job_fact(job, "command"), *program = job_fact(job, "program");
+    size_t program_size = strlen(program);
+    for (const char *word = command; program_size && *word; word += strspn(word, " ")) {
+        const char *end = strchrnul(word, ' '), *slash = memrchr(word, '/', (size_t)(end - word));
+        const char *name = slash ? slash + 1 : word;
+        if (name + program_size == end && !memcmp(name, program, program_size))
+            return word;
+        word = end;
+    }
+    return command;
+}

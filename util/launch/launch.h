@@ -18,6 +18,9 @@ bool launch_is_program(const char *path);
 /* Without its directory, and not the launcher. Valid until the next call. */
 const char *launch_program_of(const struct job *job);
 
+/* The command line from that program on. */
+const char *launch_command_of(const struct job *job);
+
 /* The file that execvp would run. */
 bool launch_find_program(const char *word, char path[PATH_MAX]);
 
