@@ -193,6 +193,15 @@ test_expect_success OPENMPI "a spawned job leaves what is in its parent's log" '
     expect_counters $LOG "*/all" POSIX_BYTES_WRITTEN=3000
 '
 
+test_have_prereq OPENMPI && timeout 60 mpiexec.openmpi -n 2 sh -c './job && ./job' >/dev/null 2>&1 &&
+    test_set_prereq TWO_PROGRAMS_A_RANK
+
+test_expect_success TWO_PROGRAMS_A_RANK "a rank's first program does not answer for its second" '
+    job 2 sh -c "./job && ./job" && has_all_of_two_ranks &&
+    job 2 sh -c "./job && \"$SOURCE/test/on-rank\" 1 LD_PRELOAD= ./job listen" &&
+    expect_counters $LOG "*/all" POSIX_BYTES_WRITTEN=1000
+'
+
 test_expect_success OPENMPI 'on one node, ranks find each other without a fence' '
     job 2 $WITHOUT_FENCE ./job listen && has_all_of_two_ranks &&
     for odd in 0 1 2; do

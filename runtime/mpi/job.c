@@ -5,6 +5,7 @@
 #include "runtime/mpi/launcher.h"
 #include "runtime/mpi/marks.h"
 #include "runtime/mpi/pmi.h"
+#include "runtime/mpi/pmix.h"
 #include "runtime/mpi/reduce.h"
 #include "runtime/mpi/roll.h"
 #include "runtime/output.h"
@@ -334,6 +335,7 @@ void mpi_job_after_init(int result)
                         "writes its own part of the log at exit");
     }
     marks_remove_own();
+    pmix_withdraw();
     thread_set_starting_mpi(false);
     errno = saved_errno;
 }

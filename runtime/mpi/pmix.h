@@ -40,4 +40,7 @@ void pmix_before_fence(const struct library_copy *copy, const struct pmix_proces
                        size_t process_count, const struct pmix_option *options,
                        size_t option_count);
 
+/* After the roll call. The key would otherwise speak for the next program that this rank runs. */
+void pmix_withdraw(void);
+
 #endif
