@@ -59,13 +59,13 @@ bool record_is_incidental(const struct spool_record *record, unsigned depth)
            (record->module == MODULE_STDIO && is_behind(file, STDOUT_FILENO));
 }
 
-void call_count_lower(const struct call *call, const struct frame *frame)
+void call_count_lower(struct target target, uint64_t duration, const struct frame *frame)
 {
     enum direction busier = frame->lower_bytes[READING] ? READING : WRITING;
-    lower_of(call->target, busier)->time += min_u64(frame->lower_time, call_duration(call));
+    lower_of(target, busier)->time += min_u64(frame->lower_time, duration);
     for (enum direction direction = 0; direction < DIRECTIONS; direction++)
         if (frame->lower_bytes[direction])
-            lower_of(call->target, direction)->bytes += frame->lower_bytes[direction];
+            lower_of(target, direction)->bytes += frame->lower_bytes[direction];
 }
 
 void call_count_open(const struct call *call)

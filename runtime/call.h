@@ -137,7 +137,7 @@ ALWAYS_INLINE uint64_t call_duration(const struct call *call)
 }
 
 void call_count_failure(const struct call *call);
-void call_count_lower(const struct call *call, const struct frame *frame);
+void call_count_lower(struct target target, uint64_t duration, const struct frame *frame);
 
 /* Whether I/O on the record, beneath the call at `depth`, is a library's messages or settings, and
  * so amplifies none of the program's data. */
@@ -162,7 +162,7 @@ ALWAYS_INLINE void call_end(struct call *call)
         if (UNLIKELY(call->error))
             call_count_failure(CALL_COPY(call));
         if (UNLIKELY(frame->lower_time))
-            call_count_lower(CALL_COPY(call), frame);
+            call_count_lower(call->target, call_duration(call), frame);
         unsigned above = caller->layers;
         if (UNLIKELY(above)) {
             caller->lower_time += max_u64(call_duration(call), 1);

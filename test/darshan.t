@@ -242,7 +242,7 @@ test_expect_success MPICH 'so is one of an MPI job' '
 test_expect_success MPICH 'an export names the program, and not its launcher' '
     iosonde run -o launched -- mpiexec.mpich -n 2 ./mpiio.mpich styles >/dev/null &&
     iosonde export --to darshan -o launched.darshan launched &&
-    iosonde parse launched.darshan | grep "^# command: *./mpiio.mpich styles$"
+    iosonde parse launched.darshan | grep "^# exe: ./mpiio.mpich styles$"
 '
 
 test_expect_success PUBLIC_LOGS 'public logs give their rows and events, also after an export' '

@@ -140,7 +140,9 @@ class Wrapper:
     def measured_body(self) -> list[str]:
         always = "true" if self.function.clause("mode") == "always" else "false"
         condition = self.function.clause("only_if") or "true"
-        step = "call" if self.function.clause("frame") == "inline" else "shared_call"
+        frame = self.function.clause("frame")
+        step = "call" if frame in ("inline", "registers") else "shared_call"
+        traced = "CALL_COPY(call)" if frame == "registers" else "call"
         return [
             "struct call frame, *call = &frame;",
             f"if (UNLIKELY(!({condition}) || !{step}_prepare(call, {self.layer}, {always})))",
@@ -152,7 +154,7 @@ class Wrapper:
             f"call->error = {self.error()};",
             *self.statement("after"),
             "if (call_is_traced(call))",
-            f"    trace_call({'CALL_COPY(call)' if step == 'call' else 'call'}, {self.event()});",
+            f"    trace_call({traced}, {self.event()});",
             *(self.statement("end") or [f"{step}_end(call);"]),
         ]
 

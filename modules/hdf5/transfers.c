@@ -176,7 +176,7 @@ static void count_share_beneath(const struct call *part, uint64_t weight, uint64
     share.lower_time = take_share(&rest->lower_time, weight, of);
     for (enum direction way = 0; way < DIRECTIONS; way++)
         share.lower_bytes[way] = take_share(&rest->lower_bytes[way], weight, of);
-    call_count_lower(part, &share);
+    call_count_lower(part->target, call_duration(part), &share);
 }
 
 /* Each dataset gets one transfer, with a share of the time and of the work beneath by its bytes. */

@@ -142,7 +142,7 @@ void cdf_take_part(struct cdf_division *division, struct cdf_variable *variable,
     division->taken_time += call_duration(part);
     call->bytes[direction] += bytes;
     cdf_on_variable(part, variable);
-    call_count_lower(part, &share);
+    call_count_lower(part->target, call_duration(part), &share);
 }
 
 void cdf_end_part(struct call *part, enum direction direction, const struct shape *shape)

@@ -76,7 +76,7 @@ kind fileno
 # ---- Reading and writing
 
 kind read
-    frame inline
+    frame registers
     only_if descriptor_is_watched(fd)
     after   posix_transfer(call, READING, result, fd, (uintptr_t)buffer, offset)
     let     offset = AT_CURSOR
@@ -95,6 +95,7 @@ kind write_or_send like write
     ssize_t write(int fd, const void *buffer, size_t size);
 
 kind read_vector like read
+    frame inline
     show  flags named vector_flags
     after posix_read(call, result, fd, result < 0 ? 0 : posix_addresses(vector, count), offset)
     ssize_t readv(int fd, const struct iovec *vector, int count);
@@ -102,6 +103,7 @@ kind read_vector like read
     ssize_t preadv2|preadv64v2(int fd, const struct iovec *vector, int count, off_t offset, int flags);
 
 kind write_vector like read
+    frame inline
     show  flags named vector_flags
     after posix_write(call, result, fd, result < 0 ? 0 : posix_addresses(vector, count), offset)
     ssize_t writev(int fd, const struct iovec *vector, int count);
@@ -126,6 +128,7 @@ kind copy
     ssize_t sendfile{,64}(int to, int from, off_t *from_offset, size_t size); to_offset = NULL
 
 kind seek like read
+    frame inline
     after posix_seek(call, result, fd)
     error result == -1 ? errno : 0
     off_t lseek{,64}|__lseek|llseek(int fd, off_t offset, int whence);
