@@ -189,7 +189,7 @@ done
 
 test_expect_success OPENMPI "a spawned job leaves what is in its parent's log" '
     job 1 ./job && mv $LOG earlier &&
-    timeout 120 mpiexec.openmpi -n 1 -x LD_PRELOAD="$LIBRARY" -x IOSONDE_LOG_FILE=$LOG ./job spawn &&
+    timeout 120 env LD_PRELOAD="$LIBRARY" IOSONDE_LOG_FILE=$LOG mpiexec.openmpi -n 1 ./job spawn &&
     expect_counters $LOG "*/all" POSIX_BYTES_WRITTEN=3000
 '
 

@@ -47,6 +47,8 @@ static void choose_log(enum earlier_log earlier)
 static void prepare_roll(void)
 {
     is_willing = mpi_library_load() && setting_number(SET_REDUCE);
+    if (is_willing)
+        roll_sign_by_mark();
     roll_await_fence(is_willing);
 }
 
@@ -57,8 +59,6 @@ void mpi_job_before_init(void)
         return;
     stage = STARTING;
     prepare_roll();
-    if (is_willing)
-        roll_sign_by_mark();
     /* Now, so that no rank removes what a faster one has written. */
     if (process->is_active && !output.session.id && fate_of_earlier_log() == EARLIER_LOG_GOES)
         place_remove_earlier_log(&settings);

@@ -14,7 +14,7 @@
 enum { MAX_MARK_SIZE = 32 };
 
 static char prefix[64], path[PATH_MAX];
-static int own_rank = -1, absent[ROLL_MAX_NEIGHBOURS], absent_count;
+static int signer_pid, own_rank = -1, absent[ROLL_MAX_NEIGHBOURS], absent_count;
 
 static const char *path_of(int rank)
 {
@@ -46,6 +46,9 @@ bool marks_has_signed(int rank)
 
 bool marks_sign(void)
 {
+    if (signer_pid == process->pid)
+        return own_rank >= 0;
+    signer_pid = process->pid;
     int ranks = launcher_ranks();
     uint64_t job = ranks > 1 && launcher_has_one_node(ranks) ? launcher_job_key() : 0;
     spool_name_prefix(prefix, job);
@@ -65,4 +68,13 @@ void marks_remove_others(void)
 {
     while (absent_count)
         sys_unlink(path_of(absent[--absent_count]));
+}
+
+/* A program with a session may never call MPI_Init, or outlive its MPI_Finalize. */
+__attribute__((destructor)) static void remove_at_exit(void)
+{
+    if (!signer_pid || signer_pid != sys_getpid())
+        return;
+    marks_remove_own();
+    marks_remove_others();
 }

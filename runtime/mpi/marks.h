@@ -5,7 +5,7 @@
 
 #include "common/base.h"
 
-/* Before MPI_Init. False if this rank is too late, or marks cannot serve the job. */
+/* Before MPI starts. False if this rank is too late, or marks cannot serve the job. */
 bool marks_sign(void);
 
 bool marks_has_signed(int rank);

@@ -20,7 +20,7 @@ static inline void roll_await_fence(bool awaits)
     __atomic_store_n(&roll_awaits_fence, awaits, __ATOMIC_RELAXED);
 }
 
-/* Before MPI_Init, in case no fence will be seen. */
+/* Before MPI starts, in case no fence will be seen. */
 void roll_sign_by_mark(void);
 
 /* Whether this fence is the one to sign before. All ranks meet it, so no other way counts then. */
