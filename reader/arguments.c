@@ -181,42 +181,78 @@ ALWAYS_INLINE bool is_shown(const struct event *event, unsigned place, enum spel
            !(spelling == AS_RECORDER && event->function->parameters[place].is_added);
 }
 
-ALWAYS_INLINE void append_all(struct buffer *out, const struct event *event, const char *separator,
-                              enum spelling spelling)
+enum { ROOM_FOR_ALL = MAX_VALUES * (MAX_IDENTIFIER_SIZE + MAX_NUMBER_SIZE) };
+
+ALWAYS_INLINE char *put_argument(struct buffer *out, char *at, const struct event *event,
+                                 unsigned place, enum spelling spelling)
+{
+    const struct parameter *parameter = &event->function->parameters[place];
+    if (spelling == AS_JSON)
+        at = PUT(put_bytes(PUT(at, "\""), parameter->name, parameter->name_size), "\":");
+    else if (spelling == AS_TEXT)
+        at = PUT(put_bytes(at, parameter->name, parameter->name_size), "=");
+    return put_value(out, at, ROOM_FOR_ALL, event, place, spelling);
+}
+
+/* A text is kept once its value has come twice running. */
+ALWAYS_INLINE char *put_remembered(struct buffer *out, char *at, const struct event *event,
+                                   unsigned place, enum spelling spelling,
+                                   struct spelt_argument *kept)
 {
     const struct traced_function *function = event->function;
-    const size_t room = (size_t)MAX_VALUES * (MAX_IDENTIFIER_SIZE + MAX_NUMBER_SIZE);
-    const char first = separator[0], second = separator[1];
-    char *at = buffer_reserve(out, room);
-    for (unsigned place = 1, shown = 0, count = function->count; at && place < count; place++) {
-        const struct parameter *parameter = &function->parameters[place];
+    uint64_t value = event_value(event, place);
+    if (kept->value == value && kept->note == function->note)
+        return (char *)memcpy(at, kept->text, sizeof kept->text) + kept->size;
+    size_t start = (size_t)(at - out->data);
+    at = put_argument(out, at, event, place, spelling);
+    if (function->values[place].step || !at || kind_has_payload(function->parameters[place].kind))
+        return at;
+    size_t size = (size_t)(at - out->data) - start;
+    if (size <= sizeof kept->text) {
+        *kept = (struct spelt_argument){value, function->note, (uint32_t)size, ""};
+        memcpy(kept->text, out->data + start, size);
+    }
+    return at;
+}
+
+ALWAYS_INLINE void append_all(struct buffer *out, const struct event *restrict event,
+                              const char *separator, enum spelling spelling,
+                              struct spelt_argument *kept)
+{
+    const size_t separator_size = separator[1] ? 2 : 1;
+    uint16_t between;
+    memcpy(&between, separator, sizeof between);
+    char *at = buffer_reserve(out, ROOM_FOR_ALL);
+    for (size_t place = 1, gap = 0, count = event->function->count; at && place < count; place++) {
         if (!is_shown(event, place, spelling))
             continue;
-        if (shown++) {
-            *at++ = first;
-            if (second)
-                *at++ = second;
-        }
-        if (spelling == AS_JSON)
-            at = PUT(put_bytes(PUT(at, "\""), parameter->name, parameter->name_size), "\":");
-        else if (spelling == AS_TEXT)
-            at = PUT(put_bytes(at, parameter->name, parameter->name_size), "=");
-        at = put_value(out, at, room, event, place, spelling);
+        memcpy(at, &between, sizeof between);
+        at += gap;
+        gap = separator_size;
+        at = kept ? put_remembered(out, at, event, place, spelling, kept + place)
+                  : put_argument(out, at, event, place, spelling);
     }
     if (at)
         buffer_commit(out, at);
 }
 
-/* Each spelling gets a copy of the loop. */
+/* The common cases each get a copy of the loop. */
 void append_arguments(struct buffer *out, const struct event *event, const char *separator,
-                      enum spelling spelling)
+                      enum spelling spelling, struct spelt_arguments *memory)
 {
-    if (spelling == AS_TEXT)
-        append_all(out, event, separator, AS_TEXT);
+    struct traced_function *function = event->function;
+    if (memory && !function->note)
+        function->note = ++memory->notes_given;
+    struct spelt_argument *kept =
+        memory ? memory->kept[function->note % COUNT_OF(memory->kept)] : NULL;
+    if (kept && spelling == AS_TEXT)
+        append_all(out, event, separator, AS_TEXT, kept);
+    else if (kept)
+        append_all(out, event, separator, AS_JSON, kept);
     else if (spelling == AS_JSON)
-        append_all(out, event, separator, AS_JSON);
+        append_all(out, event, separator, AS_JSON, NULL);
     else
-        append_all(out, event, separator, AS_RECORDER);
+        append_all(out, event, separator, spelling, NULL);
 }
 
 /* ENOENT, say. NULL for success and for a layer whose errors are not errno. */
@@ -226,11 +262,11 @@ static const char *event_error_name(const struct event *event)
                                                                  : NULL;
 }
 
-void append_call(struct buffer *out, const struct event *event)
+void append_call(struct buffer *out, const struct event *event, struct spelt_arguments *memory)
 {
     const char *error = event_error_name(event);
     buffer_append(out, "(", 1);
-    append_arguments(out, event, ", ", AS_TEXT);
+    append_arguments(out, event, ", ", AS_TEXT, memory);
     buffer_append(out, ") = ", event->function->parameters[0].kind == VALUE_NONE ? 1 : 4);
     append_value(out, event, 0, AS_TEXT);
     if (error)

@@ -56,13 +56,24 @@ enum spelling { AS_TEXT, AS_JSON, AS_RECORDER };
 void append_value(struct buffer *out, const struct event *event, unsigned place,
                   enum spelling spelling);
 
+/* Most arguments are as in the function's last call, so their text can be kept. A zeroed memory
+ * serves one spelling, other than Recorder's, and uses the functions' notes. */
+struct spelt_arguments {
+    uint32_t notes_given;
+    struct spelt_argument {
+        uint64_t value;
+        uint32_t note, size;
+        char text[48];
+    } kept[32][MAX_VALUES];
+};
+
 /* All of them, with their names unless that is Recorder's spelling. The separator is one or two
- * characters. */
+ * characters. `memory` may be NULL. */
 void append_arguments(struct buffer *out, const struct event *event, const char *separator,
-                      enum spelling spelling);
+                      enum spelling spelling, struct spelt_arguments *memory);
 
 /* As text, what follows the function's name: its arguments in brackets, its result and its error.
  */
-void append_call(struct buffer *out, const struct event *event);
+void append_call(struct buffer *out, const struct event *event, struct spelt_arguments *memory);
 
 #endif

@@ -4,6 +4,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* clang-format off */
+#define FOURTH(n) (n), (n) | 1 << 24, (n) | 2 << 24, (n) | 3 << 24, (n) | 4 << 24, \
+    (n) | 5 << 24, (n) | 6 << 24, (n) | 7 << 24, (n) | 8 << 24, (n) | 9 << 24
+#define THIRD(n) FOURTH(n), FOURTH((n) | 1 << 16), FOURTH((n) | 2 << 16), FOURTH((n) | 3 << 16), \
+    FOURTH((n) | 4 << 16), FOURTH((n) | 5 << 16), FOURTH((n) | 6 << 16), FOURTH((n) | 7 << 16), \
+    FOURTH((n) | 8 << 16), FOURTH((n) | 9 << 16)
+#define SECOND(n) THIRD(n), THIRD((n) | 1 << 8), THIRD((n) | 2 << 8), THIRD((n) | 3 << 8), \
+    THIRD((n) | 4 << 8), THIRD((n) | 5 << 8), THIRD((n) | 6 << 8), THIRD((n) | 7 << 8), \
+    THIRD((n) | 8 << 8), THIRD((n) | 9 << 8)
+/* clang-format on */
+
+const uint32_t four_digits[] = {SECOND(0), SECOND(1), SECOND(2), SECOND(3), SECOND(4),
+                                SECOND(5), SECOND(6), SECOND(7), SECOND(8), SECOND(9)};
+
 char *put_long_unsigned(char *out, uint64_t number)
 {
     uint64_t high = number / EIGHT_DIGITS;
@@ -26,7 +40,9 @@ char *put_seconds(char *out, uint64_t ns, unsigned decimals)
     uint32_t fraction = ns % NS_PER_SECOND;
     out = put_unsigned(out, ns / NS_PER_SECOND);
     *out++ = '.';
-    *put_eight_digits(out, fraction / 10) = (char)('0' + fraction % 10);
+    put_eight_digits(out, fraction / 10);
+    if (decimals == 9)
+        out[8] = (char)('0' + fraction % 10);
     return out + decimals;
 }
 

@@ -36,15 +36,12 @@ ALWAYS_INLINE char *put_bytes(char *out, const char *text, size_t size)
 
 enum { EIGHT_DIGITS = 100000000 };
 
-/* A byte for each digit, the first lowest. It divides by 10,000, and then all parts at once by 100
- * and by 10, so that no branch depends on the number. */
+/* A byte for each digit, the first lowest. */
+extern OWN const uint32_t four_digits[10000];
+
 ALWAYS_INLINE uint64_t eight_digits(uint32_t number)
 {
-    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
-    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
-    return tens | (twos - 10 * tens) << 8;
+    return four_digits[number / 10000] | (uint64_t)four_digits[number % 10000] << 32;
 }
 
 ALWAYS_INLINE char *put_digits(char *out, uint64_t digits, unsigned skipped)
@@ -63,8 +60,7 @@ ALWAYS_INLINE char *put_eight_digits(char *out, uint32_t number)
 ALWAYS_INLINE char *put_short_unsigned(char *out, uint32_t number)
 {
     if (number < 10000) {
-        uint32_t twos = number / 100 | number % 100 << 16, tens = twos * 103 >> 10 & 0x000f000f;
-        uint64_t digits = (uint64_t)(tens | (twos - 10 * tens) << 8) << 32;
+        uint64_t digits = (uint64_t)four_digits[number] << 32;
         if (number < 100)
             return put_digits(out, digits, 6 + (number < 10));
         return number < 1000 ? put_digits(out, digits, 5) : put_digits(out, digits, 4);

@@ -239,7 +239,7 @@ static struct slot slot_of(struct run *run)
 }
 
 /* Puts it in place of the top. */
-static void sift_down(struct stream *stream, struct slot moving)
+ALWAYS_INLINE void sift_down(struct stream *stream, struct slot moving)
 {
     struct slot *slots = slots_of(stream);
     size_t at = 0, count = run_count(stream);

@@ -135,8 +135,9 @@ static bool zlib_expand(const char *data, size_t size, char *raw, size_t raw_siz
                         struct buffer *workspace)
 {
     z_stream stream = zlib_stream(data, size, raw, raw_size, workspace, INFLATE_WORKSPACE);
-    return inflateInit(&stream) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END &&
-           stream.total_out == raw_size;
+    /* The chunk's own checksum has covered these bytes. */
+    return inflateInit(&stream) == Z_OK && inflateValidate(&stream, false) == Z_OK &&
+           inflate(&stream, Z_FINISH) == Z_STREAM_END && stream.total_out == raw_size;
 }
 
 static bool bzip2_expand(const char *data, size_t size, char *raw, size_t raw_size,

@@ -46,6 +46,8 @@ static inline char *varint_put(char *out, uint64_t value)
 
 static inline uint64_t varint_get(struct cursor *cursor)
 {
+    if (LIKELY(cursor->at != cursor->end && !(*cursor->at & 0x80)))
+        return (uint64_t)*cursor->at++;
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64 && cursor->at != cursor->end; shift += 7) {
         unsigned char byte = (unsigned char)*cursor->at++;

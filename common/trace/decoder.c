@@ -199,6 +199,19 @@ static enum guess guess_at(uint64_t guesses, unsigned slot)
     return (enum guess)(guesses >> slot * GUESS_BITS & (BIT(GUESS_BITS) - 1));
 }
 
+static void read_with_payloads(struct trace_decoder *decoder, struct traced_function *function,
+                               uint64_t guesses)
+{
+    for (unsigned i = 0; i < function->count; i++) {
+        struct history *history = &function->values[i];
+        enum guess guess = guess_at(guesses, i);
+        if (!kind_has_payload(function->parameters[i].kind))
+            get_number(decoder, COLUMN_NUMBERS, guess, history, history->value);
+        else if (guess != GUESS_SAME)
+            read_payload(decoder, history, function->parameters[i].kind);
+    }
+}
+
 static void read_values(struct trace_decoder *decoder, uint64_t guesses)
 {
     struct event *event = &decoder->event;
@@ -212,14 +225,17 @@ static void read_values(struct trace_decoder *decoder, uint64_t guesses)
                                    &file->offset, file->end);
         file->end = event->offset + event->bytes;
     }
-    const bool has_payload = function->has_payload;
-    for (unsigned i = 0, count = function->count; i < count; i++) {
-        struct history *history = &function->values[i];
-        enum guess guess = guess_at(guesses, SLOT_VALUES + i);
-        if (LIKELY(!has_payload) || !kind_has_payload(function->parameters[i].kind))
-            get_number(decoder, COLUMN_NUMBERS, guess, history, history->value);
-        else if (guess != GUESS_SAME)
-            read_payload(decoder, history, function->parameters[i].kind);
+    guesses >>= SLOT_VALUES * GUESS_BITS;
+    if (UNLIKELY(function->has_payload)) {
+        read_with_payloads(decoder, function, guesses);
+        return;
+    }
+    for (struct history *history = function->values, *end = history + function->count;
+         history != end; history++, guesses >>= GUESS_BITS) {
+        if (guess_at(guesses, 0) == GUESS_SAME)
+            history->step = 0;
+        else
+            get_number(decoder, COLUMN_NUMBERS, guess_at(guesses, 0), history, history->value);
     }
 }
 

@@ -152,7 +152,7 @@ static void print_arguments(struct perfetto *perfetto, const struct event *event
         at = stpcpy(print_room(LONGEST_HEAD), ",");
     }
     buffer_commit(&printed, stpcpy(at, "\"call\":{"));
-    append_arguments(&printed, event, ",", AS_JSON);
+    append_arguments(&printed, event, ",", AS_JSON, NULL);
     buffer_commit(&printed, stpcpy(print_room(LONGEST_HEAD), "}}}"));
 }
 

@@ -22,7 +22,7 @@ void calls_add(struct calls *calls, const struct placed_call *call, const struct
     part_add(&parts[PART_BYTES], call->bytes);
     part_add(&parts[PART_FLAGS], call->movement | (unsigned)call->has_failed << 2);
     if (event)
-        append_call(&parts[PART_TEXTS], event);
+        append_call(&parts[PART_TEXTS], event, NULL);
     buffer_append(&parts[PART_TEXTS], "\n", 1);
     printed.failed |= parts[PART_TEXTS].failed;
     calls->last_start_ns = call->start_ns;

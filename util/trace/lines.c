@@ -9,7 +9,9 @@ enum { LONGEST_HEAD = 512, DEEPEST_INDENT = 32 };
 struct liner {
     unsigned decimals;
     struct buffer file_name, spelt_file; /* of the previous event: most share their file */
+    uint32_t file_note;
     struct buffer arguments;
+    struct spelt_arguments spelt_arguments;
     size_t layer_sizes[LAYER_COUNT]; /* of their names */
 };
 
@@ -29,10 +31,9 @@ static bool print_lines(const struct trace_output *output, line_printer *print_l
     return true;
 }
 
-static void print_file(struct liner *liner, const struct event *event,
+static void spell_file(struct liner *liner, const struct event *event,
                        void spell(struct buffer *, const char *))
 {
-    const struct buffer *spelt = &liner->spelt_file;
     const char *name = event_file_name(event);
     size_t size = (size_t)event->file->name_size + 1;
     if (liner->file_name.size != size || memcmp(liner->file_name.data, name, size) != 0) {
@@ -40,7 +41,16 @@ static void print_file(struct liner *liner, const struct event *event,
         memcpy(array_add(&liner->file_name, size), name, size);
         spell(&liner->spelt_file, name);
     }
-    printed.failed |= spelt->failed;
+    printed.failed |= liner->spelt_file.failed;
+    event->file->note = ++liner->file_note;
+}
+
+ALWAYS_INLINE void print_file(struct liner *liner, const struct event *event,
+                              void spell(struct buffer *, const char *))
+{
+    const struct buffer *spelt = &liner->spelt_file;
+    if (UNLIKELY(!event->file->note || event->file->note != liner->file_note))
+        spell_file(liner, event, spell);
     buffer_commit(&printed, put_bytes(print_room(spelt->size), spelt->data, spelt->size));
 }
 
@@ -95,7 +105,7 @@ static void print_text_line(struct liner *liner, const struct event *event)
     buffer_commit(
         &printed,
         put_function((char *)memset(at, ' ', (size_t)2 * DEEPEST_INDENT) + indent, event));
-    append_call(&printed, event);
+    append_call(&printed, event, &liner->spelt_arguments);
     print_text_place(liner, event);
     buffer_append(&printed, "\n", 1);
 }
@@ -110,11 +120,11 @@ bool trace_print_text(const struct trace_output *output)
 static void print_csv_arguments(struct liner *liner, const struct event *event)
 {
     if (!event->function->has_payload) {
-        append_arguments(&printed, event, " ", AS_TEXT);
+        append_arguments(&printed, event, " ", AS_TEXT, &liner->spelt_arguments);
         return;
     }
     liner->arguments.size = 0;
-    append_arguments(&liner->arguments, event, " ", AS_TEXT);
+    append_arguments(&liner->arguments, event, " ", AS_TEXT, &liner->spelt_arguments);
     printed.failed |= liner->arguments.failed;
     append_csv_escaped(&printed, buffer_text(&liner->arguments));
 }
@@ -169,7 +179,7 @@ static void print_json_line(struct liner *liner, const struct event *event)
     append_value(&printed, event, 0, AS_JSON);
     buffer_commit(&printed,
                   PUT(put_signed(PUT(room(), ",\"errno\":"), event->error), ",\"args\":{"));
-    append_arguments(&printed, event, ",", AS_JSON);
+    append_arguments(&printed, event, ",", AS_JSON, &liner->spelt_arguments);
     buffer_append_text(&printed, "}}\n");
 }
 

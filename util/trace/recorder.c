@@ -30,7 +30,7 @@ static void print_event(const struct event *event)
     *at++ = layer_digits[digit ? event->function->layer : LAYER_USER];
     buffer_commit(&printed, PUT(at, " ( "));
     size_t size = printed.size;
-    append_arguments(&printed, event, " ", AS_RECORDER);
+    append_arguments(&printed, event, " ", AS_RECORDER, NULL);
     buffer_append(&printed, " ", printed.size != size);
     buffer_append_text(&printed, ")\n");
 }
