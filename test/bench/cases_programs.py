@@ -9,12 +9,13 @@ import os
 import shlex
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 
-from harness import Row, need
+from harness import Row, need, output
 
-ROUNDS = 15
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", "11"))
 PYTHON = os.environ.get("BENCH_PYTHON", "/usr/bin/python3")
 SERIAL = {"IOSONDE_NON_MPI": "1", "DARSHAN_ENABLE_NONMPI": "1"}
 SMALL_WRITES = """import h5py, numpy
@@ -35,22 +36,31 @@ PROGRAMS = {
 }
 
 
-def milliseconds_under(command, tool, trace):
+def run_under(command, tool, trace):
+    """Gives the milliseconds, and the directory that it ran in."""
     environment = {**os.environ, **SERIAL, **(tool.environment(trace, True) if tool else {})}
     if tool:
         tool.log.unlink(missing_ok=True)
     with tempfile.TemporaryDirectory(dir=os.environ.get("BENCH_DATA", "/dev/shm")) as data:
         start = time.perf_counter()
         subprocess.run(command, env=environment, cwd=data, capture_output=True, check=True)
-        return (time.perf_counter() - start) * 1e3
+        return (time.perf_counter() - start) * 1e3, data
+
+
+def require_data_files(command, tool):
+    _, data = run_under(command, tool, trace=False)
+    if data.encode() not in output(tool.counters):
+        sys.exit(f"{tool.log.name} lacks the files of {command[0]}")
 
 
 def program_rows(bench, name):
     command = shlex.split(PROGRAMS[name])
     need(command[0])
+    for tool in bench.tools if name != "imports" else []:
+        require_data_files(command, tool)
     profiled = [(tool, trace) for trace in (False, True) for tool in bench.tools]
     ways = [(None, False), *profiled, (None, False)]
-    turns = [[milliseconds_under(command, *way) for way in ways] for _ in range(ROUNDS)]
+    turns = [[run_under(command, *way)[0] for way in ways] for _ in range(ROUNDS)]
     differences = zip(*([each - bare for each in times] for bare, *times in turns))
     *added, noise = map(statistics.median, differences)
     tools = len(bench.tools)

@@ -91,7 +91,8 @@ class Iosonde:
 
 
 class Darshan:
-    """Its limits are raised just enough that it too keeps every file and event."""
+    """Its limits are raised just enough that it too keeps every file and event. Left alone, it
+    would also ignore /dev/shm."""
 
     def __init__(self, prefix, work):
         self.prefix, self.log, self.config = prefix, work / "peer.darshan", work / "darshan.conf"
@@ -104,7 +105,7 @@ class Darshan:
         for_files = "MAX_RECORDS 51000 POSIX\nMODMEM 48\nNAMEMEM 6\n"
         both = "MOD_ENABLE DXT_POSIX,DXT_MPIIO\nMAX_RECORDS 51000 POSIX,DXT_POSIX,DXT_MPIIO\n"
         texts = ["", for_files, for_trace, f"{both}MODMEM 256\nNAMEMEM 6\n"]
-        self.config.write_text(texts[2 * trace + many_files])
+        self.config.write_text("NAME_INCLUDE ^/dev/shm/ *\n" + texts[2 * trace + many_files])
         return {
             "LD_PRELOAD": str(self.prefix / "lib/libdarshan.so"),
             "DARSHAN_LOGFILE": str(self.log),
