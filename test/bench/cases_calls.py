@@ -2,7 +2,7 @@
 
 import statistics
 
-from harness import MPICC, Row, Unavailable, compared, output
+from harness import MPICC, Row, compared, output
 from workloads import CASES, measure, require_every_call, run_workload
 
 ELSEWHERE = {"pwrite", "pread-random", "pwrite-threads", "fwrite", "reopen", "many-files"}
@@ -29,8 +29,6 @@ def traced_calls(bench):
 
 def linked_workload(bench, *options):
     linker = bench.ours.prefix / "share/iosonde/with-iosonde"
-    if not (bench.ours.prefix / "include/iosonde").is_dir():
-        raise Unavailable("an installed iosonde")
     source, program = bench.source("workload"), bench.work / f"linked{len(options)}"
     output([linker, *options, MPICC, "-O2", "-D_GNU_SOURCE", "-pthread", source, "-o", program])
     return program

@@ -6,7 +6,7 @@ $HDF5_PACKAGE names that HDF5 for pkg-config (default hdf5-mpich).
 import os
 import sys
 
-from harness import compared, figures, medians, output
+from harness import Darshan, Unavailable, compared, figures, medians, output
 
 CALLS = 200_000
 
@@ -14,6 +14,8 @@ CALLS = 200_000
 def require_every_write(tool):
     rows = (line.split(b"\t") for line in output(tool.counters).splitlines())
     found = sum(int(row[4]) for row in rows if row[3:4] == [b"H5D_WRITES"])
+    if not found and isinstance(tool, Darshan):
+        raise Unavailable("a Darshan with its HDF5 module")
     if found != CALLS:
         sys.exit(f"{tool.log.name} holds {found} of {CALLS} calls of H5Dwrite")
 
