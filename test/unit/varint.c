@@ -17,8 +17,10 @@ static bool survives(uint64_t value)
 /* On any bytes, sound or not. */
 static bool both_ways_agree(void)
 {
-    uint64_t words[] = {random_word(), random_word()};
-    struct cursor a = cursor_over((char *)words, random_below(sizeof words)), b = a;
+    char bytes[16] = {0};
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (char)random_word();
+    struct cursor a = cursor_over(bytes, random_below(sizeof bytes)), b = a;
     return varint_get(&a) == varint_get_any(&b) && a.at == b.at && a.failed == b.failed;
 }
 

@@ -32,8 +32,7 @@ static bool lies_beneath(const struct move *move, enum side side, const char *pa
 static void append_both(struct buffer *out, const char *a, const char *b)
 {
     if (!a || !b || !strcmp(a, b)) {
-        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a file is in at least one log
-        buffer_append_text(out, b ? b : a);
+        buffer_append_text(out, b ? b : a ? a : "");
         return;
     }
     size_t head = 0;
